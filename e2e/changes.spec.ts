@@ -164,7 +164,9 @@ test('when live moves on, a changed plan must be seen first, and a step that no 
   await other.click('Delete');
   await other.save('Delete');
   await other.page.goto(page.url());
-  await expect(other.card('Steps')).toContainText(`Stale, and left out of the plan: There is no object "${SECRETS}"`);
+  await expect(other.card('Steps')).toContainText(
+    `No longer fits, and is left out of the plan: There is no object "${SECRETS}"`,
+  );
   await other.click('Discard');
   await other.save('Discard');
   await expect(page.getByText('There is no such draft.')).toBeVisible();
@@ -175,7 +177,8 @@ test('when live moves on, a changed plan must be seen first, and a step that no 
   await me.click('New tag');
   await me.fill('Name', 'meant_for_the_draft');
   await page.keyboard.press('Enter');
-  await expect(me.dialog.getByRole('alert')).toContainText('There is no such draft.');
+  await expect(page.getByRole('dialog', { name: 'Add to a draft' })).toBeVisible();
+  await expect(page.getByText('Created tag meant_for_the_draft')).toBeHidden();
 });
 
 test('a decision is pinned as a test in one click, and breaking it takes a reason that the history keeps', async ({

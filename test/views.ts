@@ -33,7 +33,7 @@ export function contextOf(state, name) {
   const entry = { revision: 1, actor: 'bob', at: NOW };
   const store = {
     history: { entries: async () => ({ entries: [entry], total: 1 }) },
-    drafts: { list: async () => [{ id: 1, name: 'A draft', author: 'bob', version: 1 }] },
+    drafts: { list: async () => [{ id: 1, name: 'A draft', author: 'bob', version: 1, steps: 0, updatedAt: NOW }] },
     figures: {
       inTurn: (_live, work) => work(),
       of: async () => [{ revision: 1, at: NOW }],
@@ -43,7 +43,14 @@ export function contextOf(state, name) {
     targets: { heads: async () => [], list: async () => [] },
   };
   return {
-    requester: { store, rights, live: { state, revision: 1 }, stateAt: async () => state, entryAt: async () => entry },
+    requester: {
+      actor: { name },
+      store,
+      rights,
+      live: { state, revision: 1 },
+      stateAt: async () => state,
+      entryAt: async () => entry,
+    },
     state,
     now: NOW,
     rights,

@@ -10,12 +10,18 @@ import { Segmented } from '@/components/ui/segmented';
 
 const SIDES = { live: 'Live', draft: 'Draft' };
 
+const SAYS = {
+  live: 'You see what is live. Save makes an edit live.',
+  editing: 'You see how things would be. Edits go into the draft.',
+  looking: 'You see how things would be. Only its author can edit this draft.',
+};
+
 /** Over every screen for as long as a draft is open. */
 export function DraftBanner(): ReactNode {
   const { draft, setDraft, closeDraft, pathTo, goTo } = useConsole();
   const onChanges = usePathname().split('/')[3] === 'changes';
   if (!draft) return null;
-  const { id, shown, name = '…', steps, stale } = draft;
+  const { id, shown, name = '…', steps, stale, mayChange, proposal } = draft;
   const close = (): void => {
     if (!mayLeave()) return;
     closeDraft(id);
@@ -28,7 +34,7 @@ export function DraftBanner(): ReactNode {
         className="sticky top-0 z-30 flex h-11 items-center gap-3 border-b bg-warn-wash px-6 text-warn"
       >
         <p role="alert" className="flex-1 font-medium">
-          The draft that you had open has been applied or discarded. You see the live state.
+          The draft that you had open has been applied or discarded. Close it to save edits directly again.
         </p>
         <Button className="text-ink" onClick={close}>
           Close the draft
@@ -47,13 +53,18 @@ export function DraftBanner(): ReactNode {
         {steps !== undefined && ` · ${count(steps, 'step')}`}
         <span className="max-xl:sr-only">
           {' '}
-          · {shown ? 'You see the world as it would be. Edits go into the draft.' : 'You see the live state.'}
+          · {!shown ? SAYS.live : mayChange === false ? SAYS.looking : SAYS.editing}
         </span>
       </p>
       <div className="flex items-center gap-2 text-ink">
         {!!stale && (
           <span className="flex rounded bg-surface">
-            <Badge tone="bad">{count(stale, 'stale step')}</Badge>
+            <Badge tone="bad">{count(stale, 'step no longer fits', 'steps no longer fit')}</Badge>
+          </span>
+        )}
+        {proposal !== undefined && (
+          <span className="flex rounded bg-surface">
+            <Badge tone="warn">An edit withdraws its proposal</Badge>
           </span>
         )}
         <Segmented

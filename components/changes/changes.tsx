@@ -4,6 +4,7 @@ import { parseAsInteger, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { LensContext, LIVE } from '@/components/console/lens';
+import { Term } from '@/components/help/term';
 import { Proposals } from '@/components/proposals/lists';
 import { ProposalScreen } from '@/components/proposals/proposal-screen';
 import { useInbox } from '@/components/proposals/use-inbox';
@@ -43,7 +44,7 @@ export function Changes(): ReactNode {
     return (
       <Screen
         title={`What changes on ${when(moment)}`}
-        lead="With no write: policies start or end by their dates."
+        lead="This happens by itself, because policies start or end on that date."
         back={{ label: 'Future', href: pathTo('changes', { tab: 'future' }) }}
       >
         <Plan source={{ moment }} />
@@ -66,7 +67,12 @@ export function Changes(): ReactNode {
   return (
     <Screen
       title="Changes"
-      lead="What is planned, what was done, and what the calendar will do."
+      lead={
+        <>
+          <Term of="draft">Drafts</Term> that are not live yet, <Term of="proposal">proposals</Term> that wait for
+          approval, every past <Term of="revision">revision</Term>, and what dates will change.
+        </>
+      }
       actions={<BundleButtons />}
     >
       <Segmented

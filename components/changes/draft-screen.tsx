@@ -1,6 +1,6 @@
-import { Check, Trash2, X } from 'lucide-react';
+import { Check, Eye, FilePen, Trash2, X } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { type ReactNode, useEffectEvent, useLayoutEffect, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { PermissionNotice } from '@/components/authority/permission';
 import { toastFailure } from '@/components/console/actions';
@@ -12,9 +12,10 @@ import { useView } from '@/components/console/use-view';
 import { TextField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
+import { Term } from '@/components/help/term';
 import { usePropose } from '@/components/proposals/use-propose';
 import { Badge } from '@/components/ui/badge';
-import { ButtonLink, IconButton } from '@/components/ui/button';
+import { Button, ButtonLink, IconButton } from '@/components/ui/button';
 import { count } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
@@ -44,8 +45,11 @@ function ApplyDialog({ id, name, ...props }: ApplyProps): ReactNode {
     const result = await actions.applyDraft(metalake, applying);
     if (result.failure?.faults.some(({ path }) => path[0] === 'reason')) setTakesReason(true);
     if (result.failure?.proposable) {
-      const sent = await propose({ draft: id }, result.failure, (reason) =>
-        actions.proposeDraft(metalake, { ...applying, reason }),
+      const sent = await propose(
+        { draft: id },
+        result.failure,
+        (why, reason) => actions.proposeDraft(metalake, { ...applying, reason, why }),
+        values.reason,
       );
       if (sent.failure) return sent;
       closeDraft(id);
@@ -83,14 +87,13 @@ interface DraftButtonsProps {
   readonly name: string;
   readonly mayChange: boolean;
   readonly plan: SeenPlan;
-  /** Whether its steps are fit to apply. */
-  readonly isFit: boolean;
   /** The screen to go to once it is discarded. */
   readonly leaveTo: string;
 }
 
-export function DraftButtons({ id, name, mayChange, plan, isFit, leaveTo }: DraftButtonsProps): ReactNode {
+export function DraftButtons({ id, name, mayChange, plan, leaveTo }: DraftButtonsProps): ReactNode {
   const { metalake, actions, closeDraft, goTo, refresh } = useConsole();
+  const draft = useView('draft', { id, page: 1 }).data;
   const intent: Intent | undefined = mayChange ? undefined : { to: 'metalake.own' };
   const discard = async (): Promise<Result<unknown>> => {
     const result = await actions.discardDraft(metalake, id);
@@ -104,7 +107,8 @@ export function DraftButtons({ id, name, mayChange, plan, isFit, leaveTo }: Draf
     <>
       <Opens intent={intent} label="Discard" icon={Trash2}>
         <FormDialog title={`Discard ${name}?`} verb="Discard" danger submit={discard}>
-          <p>Its steps are lost, for everyone who has it open. The live state stays as it is.</p>
+          <p>Its steps are lost, for everyone who has it open. Nothing that is live changes.</p>
+          {draft?.proposal !== undefined && <p>Its proposal is withdrawn, so nobody can approve it afterwards.</p>}
         </FormDialog>
       </Opens>
       <Opens
@@ -112,11 +116,37 @@ export function DraftButtons({ id, name, mayChange, plan, isFit, leaveTo }: Draf
         label="Apply…"
         look="primary"
         icon={Check}
-        disabled={!plan.summary || plan.moved || !isFit}
+        disabled={!plan.summary || plan.moved || !draft || draft.stale > 0 || draft.changesNothing}
       >
         {plan.summary && <ApplyDialog id={id} name={name} summary={plan.summary} />}
       </Opens>
     </>
+  );
+}
+
+/** Why a draft cannot be applied, or need not be. */
+export function DraftNotices({ id }: { id: number }): ReactNode {
+  const { pathTo } = useConsole();
+  const draft = useView('draft', { id, page: 1 }).data;
+  if (!draft) return null;
+  const { proposal, changesNothing, stale, steps, mayChange } = draft;
+  if (proposal !== undefined) {
+    return (
+      <Notice tone="accent">
+        <p>This is waiting for approval. Editing, applying or discarding it withdraws its proposal.</p>
+        <ButtonLink small className="text-ink" href={pathTo('changes', { proposal })}>
+          See the proposal
+        </ButtonLink>
+      </Notice>
+    );
+  }
+  if (!changesNothing || stale > 0) return mayChange && <PermissionNotice of={{ draft: id }} />;
+  return (
+    steps.total > 0 && (
+      <Notice tone="neutral">
+        There is nothing to apply: its steps cancel out, or someone has made the same edits already.
+      </Notice>
+    )
   );
 }
 
@@ -134,7 +164,7 @@ export function AppliedNotice({ what, revision }: { what: string; revision: numb
 }
 
 function Steps({ id, onRemoved }: { id: number; onRemoved: () => void }): ReactNode {
-  const { metalake, actions, refresh } = useConsole();
+  const { metalake, actions, refresh, draft } = useConsole();
   const query = usePages('draft', { id });
   const remove = async (step: number): Promise<void> => {
     if (await toastFailure(actions.removeStep(metalake, id, step))) onRemoved();
@@ -144,7 +174,7 @@ function Steps({ id, onRemoved }: { id: number; onRemoved: () => void }): ReactN
     <RowsCard
       title="Steps"
       query={{ ...query, data: query.data?.steps }}
-      empty="None yet. Go to any screen and make an edit: it lands here."
+      empty={`None yet. ${draft?.id === id ? 'Go' : 'Continue in this draft, go'} to any screen and make an edit: it appears here.`}
     >
       {(step) => (
         <Row key={step.id}>
@@ -153,7 +183,9 @@ function Steps({ id, onRemoved }: { id: number; onRemoved: () => void }): ReactN
             {step.message}
             <p className="name text-xs text-faint">{step.author}</p>
             {step.stale && (
-              <p className="text-xs whitespace-pre-line text-bad">Stale, and left out of the plan: {step.stale}</p>
+              <p className="text-xs whitespace-pre-line text-bad">
+                No longer fits, and is left out of the plan: {step.stale}
+              </p>
             )}
           </div>
 
@@ -168,32 +200,44 @@ function Steps({ id, onRemoved }: { id: number; onRemoved: () => void }): ReactN
 
 function OpenDraft({
   id,
-  draft: { name, author, stale, steps, mayChange },
+  draft: { name, author, stale, mayChange },
 }: {
   id: number;
   draft: AnswerOf<'draft'>;
 }): ReactNode {
   const { pathTo, draft: open, setDraft } = useConsole();
-  const openIt = useEffectEvent(() => open?.id !== id && setDraft({ id, shown: true }));
-  useLayoutEffect(() => void openIt(), []);
-
   const plan = useSeenPlan({ draft: id });
-  const isFit = stale === 0 && steps.total > 0;
+  // Only a click opens a draft: coming to this page, as Back may, must not redirect the edits that follow.
+  const actions = (
+    <>
+      {open?.id !== id && (
+        <Button icon={mayChange ? FilePen : Eye} onClick={() => setDraft({ id, shown: true })}>
+          {mayChange ? 'Continue in this draft' : 'Browse this draft'}
+        </Button>
+      )}
+      <DraftButtons {...{ id, name, mayChange, plan }} leaveTo="changes" />
+    </>
+  );
   return (
     <Screen
       title={name}
-      lead={`A draft by ${author}. Those with VIEW_ACCESS can open it at this address.`}
+      lead={
+        <>
+          A <Term of="draft">draft</Term> by {author}. Nothing in it is live yet. Whoever may see everyone’s access can
+          open this page.
+        </>
+      }
       back={{ label: 'Drafts', href: pathTo('changes') }}
-      actions={<DraftButtons {...{ id, name, mayChange, plan, isFit }} leaveTo="changes" />}
+      actions={actions}
     >
-      <PlanMoved plan={plan} because="the live state or the draft" />
+      <PlanMoved plan={plan} because="the draft or what is live" />
       {stale > 0 && (
         <Notice>
-          {count(stale, 'step no longer fits', 'steps no longer fit')}. Take out what is stale, and make that edit again
-          if it is still wanted.
+          {count(stale, 'step no longer fits', 'steps no longer fit')}. Take out each step that is marked, and make that
+          edit again if it is still wanted.
         </Notice>
       )}
-      {mayChange && <PermissionNotice of={{ draft: id }} />}
+      <DraftNotices id={id} />
       <Plan source={{ draft: id }}>
         <Steps id={id} onRemoved={() => plan.markSeen()} />
       </Plan>

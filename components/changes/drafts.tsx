@@ -5,12 +5,13 @@ import { TableCard, useUrlList } from '@/components/console/lists';
 import { TextField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
-import { moment, number } from '@/components/ui/format';
+import { Badge } from '@/components/ui/badge';
+import { count, moment } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import { Empty } from '@/components/ui/notice';
 
 export function Drafts(): ReactNode {
-  const { metalake, actions, pathTo, goTo } = useConsole();
+  const { metalake, actions, pathTo, goTo, setDraft } = useConsole();
   const create = (
     <Opens label="New draft" look="primary" small icon={Plus}>
       <FormDialog
@@ -18,7 +19,10 @@ export function Drafts(): ReactNode {
         verb="Start the draft"
         initial={{ name: '' }}
         submit={({ name }) => actions.startDraft(metalake, name)}
-        onDone={(draft) => goTo('changes', { draft })}
+        onDone={(id) => {
+          setDraft({ id, shown: true });
+          goTo('changes', { draft: id });
+        }}
       >
         <TextField name="name" label="Name" prose placeholder="Such as Open up finance" />
       </FormDialog>
@@ -26,8 +30,8 @@ export function Drafts(): ReactNode {
   );
   const empty = (
     <Empty icon={FilePen} title="No drafts are open">
-      A draft gathers edits, shows the world as it would be, and applies them as one revision. Start one here, or choose
-      Add to draft in any form.
+      Choose New draft, or Add to draft in any form. A draft collects edits, shows who would gain and lose access, and
+      makes them live together when you apply it.
     </Empty>
   );
   const query = useUrlList('drafts', {});
@@ -41,16 +45,20 @@ export function Drafts(): ReactNode {
       columns={[
         {
           head: 'Name',
-          cell: ({ id, name }) => (
-            <Link
-              href={pathTo('changes', { draft: id })}
-              className="font-medium wrap-anywhere hover:text-accent hover:underline"
-            >
-              {name}
-            </Link>
+          cell: ({ id, name, proposal }) => (
+            <>
+              {' '}
+              <Link
+                href={pathTo('changes', { draft: id })}
+                className="mr-2 font-medium wrap-anywhere hover:text-accent hover:underline"
+              >
+                {name}
+              </Link>
+              {proposal !== undefined && <Badge tone="accent">Waiting for approval</Badge>}
+            </>
           ),
         },
-        { head: 'Steps', className: 'w-24', cell: ({ steps }) => number(steps) },
+        { head: 'Size', className: 'w-28', cell: ({ steps }) => count(steps, 'step') },
         { head: 'Started by', className: 'w-48', cell: ({ author }) => <span className="name">{author}</span> },
         { head: 'Last changed', className: 'w-48 text-muted', cell: ({ updatedAt }) => moment(updatedAt) },
       ]}

@@ -11,10 +11,13 @@ interface Question<T> {
 
 function DraftFields(): ReactNode {
   const [draft] = useValue<string>('draft');
-  const drafts = useView('drafts', {}).data?.items ?? [];
+  const drafts = useView('drafts', {}).data?.items.filter(({ mayChange }) => mayChange) ?? [];
   const options = [
     { value: '', label: 'A new draft' },
-    ...drafts.map(({ id, name }) => ({ value: String(id), label: name })),
+    ...drafts.map(({ id, name, proposal }) => ({
+      value: String(id),
+      label: proposal === undefined ? name : `${name} (this withdraws its proposal)`,
+    })),
   ];
   return (
     <>
@@ -42,8 +45,8 @@ export function ChooseDraft({ submit }: Question<number | string>): ReactNode {
   );
 }
 
-export function ReasonField(): ReactNode {
-  return <TextField name="reason" label="Reason for breaking them" prose multiline hint="The history keeps it." />;
+export function ReasonField({ name = 'reason' }: { name?: string }): ReactNode {
+  return <TextField name={name} label="Reason for breaking them" prose multiline hint="The history keeps it." />;
 }
 
 export function GiveReason({ broken, submit }: Question<string> & { broken: readonly Fault[] }): ReactNode {

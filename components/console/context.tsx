@@ -2,7 +2,7 @@
 
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
-import { createContext, type ReactNode, use, useRef, useState } from 'react';
+import { createContext, type ReactNode, use, useEffect, useRef, useState } from 'react';
 import { toast } from 'sonner';
 import { CloseContext } from '@/components/ui/dialog';
 import type { Result } from '@/lib/model/faults';
@@ -61,7 +61,9 @@ type ProviderProps = Pick<Console, 'metalake' | 'actions'> & { start: Pulse; chi
 export function ConsoleProvider({ metalake, actions, start, children }: ProviderProps): ReactNode {
   const router = useRouter();
   const client = useQueryClient();
-  const [open, setDraft] = useOpenDraft(metalake);
+  // A page keeps the sign-in that it was loaded with, so that a draft never closes under a form that is meant for it.
+  const [signIn] = useState(start.signIn);
+  const [open, setDraft] = useOpenDraft(metalake, signIn);
   const [dialog, setDialog] = useState<ReactNode>();
   const [writes, setWrites] = useState(0);
   const stamp = useRef<string | undefined>(start.stamp);
@@ -88,7 +90,13 @@ export function ConsoleProvider({ metalake, actions, start, children }: Provider
   });
   const { viewer, abilities, revision, draft } = pulse.data ?? start;
 
-  // It stays open here until this person closes it, so that an edit meant for it is refused, and never goes live.
+  // Back, or a sign-in in another tab, can leave this page with an earlier sign-in's draft. A reload asks before it loses input.
+  const isOutlived = open !== undefined && (pulse.data ?? start).signIn !== signIn;
+  useEffect(() => {
+    if (isOutlived) location.reload();
+  }, [isOutlived]);
+
+  // It stays open here until this person closes it, so that an edit meant for it never goes live.
   const gone = open !== undefined && draft === null && !pulse.isPlaceholderData;
 
   const value: Console = {

@@ -13,9 +13,12 @@ function subscribe(listener: () => void): () => void {
   return () => listeners.delete(listener);
 }
 
-/** The draft that this tab has open. It outlasts a reload, and other tabs know nothing of it. */
-export function useOpenDraft(metalake: string): [OpenDraft | undefined, (draft: OpenDraft | undefined) => void] {
-  const key = `draft ${metalake}`;
+/** The draft that this tab has open. It outlasts a reload, but not the sign-in, and other tabs know nothing of it. */
+export function useOpenDraft(
+  metalake: string,
+  signIn: string | undefined,
+): [OpenDraft | undefined, (draft: OpenDraft | undefined) => void] {
+  const key = `draft ${signIn} ${metalake}`;
   const stored = useSyncExternalStore(
     subscribe,
     () => sessionStorage.getItem(key),

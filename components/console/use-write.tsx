@@ -21,11 +21,12 @@ export function useWrite(): Write {
   const propose = usePropose();
 
   const stage = async (json: string, message?: string): Promise<Result<string>> => {
-    const result = draft
-      ? await actions.stage(metalake, draft.id, json, message)
-      : await through<{ id: number; message?: string }>((report) => (
-          <ChooseDraft submit={(to) => report(actions.stage(metalake, to, json, message))} />
-        ));
+    const result =
+      draft && !draft.gone && draft.mayChange !== false
+        ? await actions.stage(metalake, draft.id, json, message)
+        : await through<{ id: number; message?: string }>((report) => (
+            <ChooseDraft submit={(to) => report(actions.stage(metalake, to, json, message))} />
+          ));
     if (result.failure) return result;
     toast.success(`In the draft: ${result.value.message}`);
     setDraft({ id: result.value.id, shown: true });
@@ -36,7 +37,9 @@ export function useWrite(): Write {
     let result = await actions.write(metalake, json, message);
     if (result.failure?.proposable) {
       const of = { changes: JSON.parse(json) as Change[] };
-      const sent = await propose(of, result.failure, (reason) => actions.propose(metalake, json, message, reason));
+      const sent = await propose(of, result.failure, (...reasons) =>
+        actions.propose(metalake, json, message, ...reasons),
+      );
       return sent.failure ? sent : { value: metalake, proposed: true };
     }
     const broken = result.failure?.faults.filter(({ path }) => path[0] === 'reason') ?? [];

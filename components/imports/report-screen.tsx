@@ -1,7 +1,6 @@
 import { CircleCheck, Eye } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { PermissionNotice } from '@/components/authority/permission';
-import { AppliedNotice, DraftButtons } from '@/components/changes/draft-screen';
+import { AppliedNotice, DraftButtons, DraftNotices } from '@/components/changes/draft-screen';
 import { Plan } from '@/components/changes/plan/plan';
 import { PlanMoved, useSeenPlan } from '@/components/changes/plan/seen';
 import { useConsole } from '@/components/console/context';
@@ -48,7 +47,7 @@ function Report({ head }: { head: ImportHead }): ReactNode {
       <ButtonLink icon={Eye} href={pathTo('changes', { draft })}>
         Open as a draft
       </ButtonLink>
-      <DraftButtons id={draft} name={name} mayChange={mayChange} plan={plan} isFit={!isStale} leaveTo="import" />
+      <DraftButtons id={draft} name={name} mayChange={mayChange} plan={plan} leaveTo="import" />
     </>
   );
   return (
@@ -68,7 +67,7 @@ function Report({ head }: { head: ImportHead }): ReactNode {
           The live state has changed, and this import no longer fits. Discard it, and import the source again.
         </Notice>
       )}
-      {source && mayChange && <PermissionNotice of={source} />}
+      {source && <DraftNotices id={source.draft} />}
       <Outcome head={head} />
       {source && safeguards && <Notice tone="warn">{safeguards}</Notice>}
       <Counts counts={summary.counts} />

@@ -1,6 +1,6 @@
 'use client';
 
-import { Clock, EyeOff, Filter, Grid3x3 } from 'lucide-react';
+import { Clock, EyeOff, Filter, Grid3x3, KeyRound } from 'lucide-react';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
@@ -15,22 +15,31 @@ import { Badge } from '@/components/ui/badge';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card, Code } from '@/components/ui/card';
 import { count, moment } from '@/components/ui/format';
+import { Empty } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
 import { actionsColumn } from '@/components/ui/table';
+import type { Reason } from '@/lib/model/vocabulary';
 import type { AnswerOf } from '@/lib/services/console';
 import type { MyList } from '@/lib/services/access/mine';
+import { MyRequests } from './my-requests';
 
 type AccessRow = AnswerOf<'myAccess'>['rows']['items'][number];
 
 const LISTS: Readonly<Record<MyList, { label: string; empty: string }>> = {
-  readable: { label: 'I can read', empty: 'You can read nothing yet. Find it under “I cannot read”, and ask for it.' },
+  readable: { label: 'I can read', empty: 'You can read nothing yet' },
   limited: { label: 'Masked or filtered', empty: 'Nothing that you read is masked or filtered.' },
-  ending: { label: 'Ending', empty: 'None of your access has an end date.' },
+  ending: { label: 'Ends on a date', empty: 'None of your access has an end date.' },
   closed: { label: 'I cannot read', empty: 'You can read everything.' },
 };
 const NAMES = Object.keys(LISTS) as MyList[];
+
+/** The usual refusals, which name no rule, as they are said to the person themselves. */
+const REFUSALS: Partial<Record<Reason, string>> = {
+  NO_ALLOW: 'You have not been given access to this.',
+  NO_TRAVERSAL: 'You have not been given permission to enter its catalog or schema.',
+};
 
 const isReadable = ({ status }: AccessRow): boolean => status === 'allowed' || status === 'limited';
 
@@ -41,12 +50,12 @@ export const Until = ({ at }: { at: number }): ReactNode => (
 );
 
 function Terms({ row }: { row: AccessRow }): ReactNode {
-  const { summary, filter, columns, masked, hidden, until } = row;
+  const { reason, summary, filter, columns, masked, hidden, until } = row;
   const more = masked + hidden - columns.length;
   return (
     <div className="space-y-1 wrap-anywhere text-muted">
       <p>
-        {summary} {until !== undefined && <Until at={until} />}
+        {REFUSALS[reason] ?? summary} {until !== undefined && <Until at={until} />}
       </p>
       {filter !== null && (
         <p className="text-xs leading-5">
@@ -71,6 +80,24 @@ export function MyAccess(): ReactNode {
   const [list, setList] = useQueryState('list', parseAsStringLiteral(NAMES).withDefault('readable'));
   const query = useUrlList('myAccess', { list });
   const user = query.data?.user ?? viewer.name;
+  const show = (next: MyList): void => {
+    void setList(next);
+    query.turn(1);
+  };
+  const canAsk = list === 'readable' && Boolean(query.data?.counts.closed);
+  const nothingYet = (
+    <Empty
+      icon={KeyRound}
+      title={LISTS.readable.empty}
+      action={
+        <Button look="primary" onClick={() => show('closed')}>
+          Find something to ask for
+        </Button>
+      }
+    >
+      Find the table that you need, and choose Request access. It goes to the people who can approve it.
+    </Empty>
+  );
   const buttons = (row: AccessRow): ReactNode => (
     <span className="flex justify-end gap-2">
       {(!isReadable(row) || row.until !== undefined) && <RequestAccess object={row.ref.name} small />}
@@ -82,34 +109,32 @@ export function MyAccess(): ReactNode {
   return (
     <Screen
       title="My access"
-      lead="What you can read, on which terms and until when; and what you cannot, and why."
+      lead="What you can read, and what you have asked for. To ask for more, look under “I cannot read”."
       actions={
         <ButtonLink icon={Grid3x3} href={pathTo('simulator', { view: 'person', user })}>
-          Other actions and dates
+          Check writing, or another date
         </ButtonLink>
       }
     >
+      <MyRequests />
       <Card>
         <div className="flex flex-wrap items-center justify-between gap-2 border-b px-4 py-2">
           <Segmented
             label="List"
             value={list}
             options={NAMES.map((value) => ({ value, label: LISTS[value].label, count: query.data?.counts[value] }))}
-            onChange={(next) => {
-              void setList(next);
-              query.turn(1);
-            }}
+            onChange={show}
           />
           <SearchBox label="Search" className="w-60" of={query} />
         </div>
         <ListedTable
           query={{ ...query, data: query.data?.rows }}
-          empty={LISTS[list].empty}
+          empty={canAsk ? nothingYet : LISTS[list].empty}
           keyOf={({ ref }) => ref.name}
           columns={[
             { head: 'Object', className: 'w-1/3', cell: ({ ref }) => <NameLink to={ref} /> },
-            { head: 'Decision', className: 'w-28', cell: (row) => <StatusBadge of={row} /> },
-            { head: 'Why, and how', cell: (row) => <Terms row={row} /> },
+            { head: 'Access', className: 'w-28', cell: (row) => <StatusBadge of={row} /> },
+            { head: list === 'closed' ? 'Why not' : 'Why, and what you see', cell: (row) => <Terms row={row} /> },
             actionsColumn(buttons),
           ]}
         />

@@ -10,16 +10,18 @@ import type { Listing } from '@/components/console/use-view';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
 import { Card, Facts } from '@/components/ui/card';
-import { capital, moment } from '@/components/ui/format';
+import { moment } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { Pager } from '@/components/ui/pager';
 import { Screen } from '@/components/ui/screen';
+import { privilegeLabel } from '@/lib/model/labels';
 import type { AnswerOf } from '@/lib/services/console';
 import type { Prospect } from '@/lib/services/proposals/views';
 import { Decision } from './decision';
+import { Decisions } from './decisions';
 import { StillInTheWay, WhoCouldApprove } from './prospect';
-import { StatusBadge, titleOf } from './status';
+import { accessSentence, STAGE_LOOKS, StatusBadge } from './status';
 
 type Shown = AnswerOf<'proposal'>;
 
@@ -45,7 +47,7 @@ function Needs({ needs, listing }: Pick<Prospect, 'needs'> & { listing: Listing 
       <ul className="space-y-1">
         {needs.items.map(({ privilege, on, toDo }, at) => (
           <li key={at} className="wrap-anywhere">
-            <Name>{privilege}</Name> <span className="text-muted">on</span> <Name>{on.name}</Name>
+            Permission to {privilegeLabel(privilege)} on <Name>{on.name}</Name>
             <span className="text-muted">, to {toDo}</span>
           </li>
         ))}
@@ -61,34 +63,24 @@ const Words = ({ children }: { children: string }): ReactNode => (
 
 function Details({ shown, listing }: { shown: Shown; listing: Listing }): ReactNode {
   const { pathTo, viewer } = useConsole();
-  const { status, reason, leaf, firstApproval, prospect, outcome, lapsed } = shown;
+  const { stage, reason, breakReason, request, leaf, decisions, prospect, outcome, lapsed } = shown;
+  const access = accessSentence(shown, viewer.name);
   return (
-    <Card title={leaf ? 'The request' : 'The proposal'} actions={<StatusBadge status={status} />} padded>
+    <Card title={request ? 'The request' : 'The proposal'} actions={<StatusBadge of={shown} />} padded>
       {lapsed !== undefined && <Notice tone="warn">This no longer applies. {lapsed}</Notice>}
+      {access && <Notice tone={STAGE_LOOKS[stage].tone}>{access}</Notice>}
       <Facts
         of={{
           'To read': leaf && <NameLink to={leaf} />,
           Reason: <Words>{reason}</Words>,
-          'Approving takes': prospect && <Needs needs={prospect.needs} listing={listing} />,
-          'First approved by': firstApproval && (
-            <>
-              <Name>{firstApproval.name}</Name>
-              {firstApproval.comment && <Words>{firstApproval.comment}</Words>}
-            </>
+          'Why it may break tests': breakReason && <Words>{breakReason}</Words>,
+          'An approver needs': prospect && <Needs needs={prospect.needs} listing={listing} />,
+          Decisions: decisions.length > 0 && <Decisions of={decisions} />,
+          'In the history': outcome?.revision !== undefined && viewer.seesEveryone && (
+            <Link href={pathTo('changes', { revision: outcome.revision })} className="text-accent hover:underline">
+              Revision {outcome.revision}
+            </Link>
           ),
-          Outcome: outcome && (
-            <>
-              <span>
-                {capital(status)} by <Name>{outcome.by}</Name> on {moment(outcome.at)}
-              </span>
-              {outcome.revision !== undefined && viewer.seesEveryone && (
-                <Link href={pathTo('changes', { revision: outcome.revision })} className="text-accent hover:underline">
-                  Revision {outcome.revision}
-                </Link>
-              )}
-            </>
-          ),
-          Comment: outcome?.comment && <Words>{outcome.comment}</Words>,
         }}
       />
       {prospect && <StillInTheWay prospect={prospect} />}
@@ -104,7 +96,7 @@ function Body({ shown, listing }: { shown: Shown; listing: Listing }): ReactNode
   const decides = part === 'approver';
   return (
     <>
-      {source && decides && <PlanMoved plan={plan} because="the live state" />}
+      {source && decides && <PlanMoved plan={plan} because="what is live" />}
       <div
         className={
           decides
@@ -126,8 +118,10 @@ export function ProposalScreen({ id }: { id: number }): ReactNode {
   const shown = query.data;
   return (
     <Screen
-      title={shown ? titleOf(shown) : 'Proposal'}
-      lead={shown && `Proposal ${id} · sent by ${shown.proposer} · ${moment(shown.sentAt)}`}
+      title={shown?.title ?? 'Proposal'}
+      lead={
+        shown && `${shown.request ? 'Request' : 'Proposal'} ${id} · sent by ${shown.proposer} · ${moment(shown.sentAt)}`
+      }
       back={{ label: 'Proposals', href: pathTo('changes', { tab: 'proposals' }) }}
       actions={shown?.part === 'proposer' && !shown.outcome && <WithdrawButton id={id} />}
     >

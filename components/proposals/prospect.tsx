@@ -5,7 +5,7 @@ import { joined } from '@/components/ui/joined';
 import { Notice } from '@/components/ui/notice';
 import type { Approvers, Prospect } from '@/lib/services/proposals/views';
 
-function ApproverNames({ first, total }: Approvers): ReactNode {
+export function ApproverNames({ first, total }: Approvers): ReactNode {
   const names = first.map((name) => <Name key={name}>{name}</Name>);
   const more = total > first.length ? [`one of ${number(total - first.length)} more`] : [];
   return <span className="wrap-anywhere">{joined([...names, ...more], 'or')}</span>;

@@ -1,4 +1,4 @@
-import { KeyRound } from 'lucide-react';
+import { Clock, KeyRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
 import { LensContext, LIVE } from '@/components/console/lens';
@@ -7,7 +7,7 @@ import { useView } from '@/components/console/use-view';
 import { MomentField, useValue } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
-import type { ButtonProps } from '@/components/ui/button';
+import { ButtonLink, type ButtonProps } from '@/components/ui/button';
 import { Notice, Skeleton } from '@/components/ui/notice';
 import { formatTime } from '@/lib/model/time';
 import { StillInTheWay, WhoCouldApprove } from './prospect';
@@ -57,16 +57,27 @@ function RequestDialog({ object }: { object: string }): ReactNode {
   );
 }
 
-/** Lets whoever is signed in ask to read a leaf, given by its full name. */
-export function RequestAccess({
-  object,
-  ...button
-}: { object: string } & Pick<ButtonProps, 'look' | 'small'>): ReactNode {
+type RequestProps = { readonly object: string } & Pick<ButtonProps, 'look' | 'small'>;
+
+function AskOrShow({ object, look, small }: RequestProps): ReactNode {
+  const { pathTo } = useConsole();
+  const waiting = useView('waitingRequests', {}).data?.find((request) => request.object === object);
+  return waiting ? (
+    <ButtonLink small={small} icon={Clock} href={pathTo('changes', { proposal: waiting.id })}>
+      See my request
+    </ButtonLink>
+  ) : (
+    <Opens label="Request access" icon={KeyRound} look={look} small={small}>
+      <RequestDialog object={object} />
+    </Opens>
+  );
+}
+
+/** Lets whoever is signed in ask to read a leaf, given by its full name, or leads to the request that they have sent. */
+export function RequestAccess(props: RequestProps): ReactNode {
   return (
     <LensContext value={LIVE}>
-      <Opens label="Request access" icon={KeyRound} {...button}>
-        <RequestDialog object={object} />
-      </Opens>
+      <AskOrShow {...props} />
     </LensContext>
   );
 }

@@ -1,21 +1,33 @@
-import { Ban, Check, Clock, Undo2, X } from 'lucide-react';
+import { Ban, Check, Clock, TimerOff, TriangleAlert, Undo2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge, type BadgeLook } from '@/components/ui/badge';
 import { moment } from '@/components/ui/format';
-import type { ProposalRow, ProposalStatus } from '@/lib/services/proposals/views';
+import type { WordedRow } from '@/lib/services/proposals/wording';
 
-const STATUSES: Readonly<Record<ProposalStatus, BadgeLook & { word: string }>> = {
-  waiting: { word: 'Waiting', tone: 'accent', icon: Clock },
-  lapsed: { word: 'No longer applies', tone: 'warn', icon: Ban },
-  approved: { word: 'Approved', tone: 'good', icon: Check },
-  rejected: { word: 'Rejected', tone: 'bad', icon: X },
-  withdrawn: { word: 'Withdrawn', tone: 'neutral', icon: Undo2 },
-};
+export const STAGE_LOOKS = {
+  waiting: { tone: 'accent', icon: Clock },
+  lapsed: { tone: 'warn', icon: Ban },
+  approved: { tone: 'good', icon: Check },
+  rejected: { tone: 'bad', icon: X },
+  withdrawn: { tone: 'neutral', icon: Undo2 },
+  readable: { tone: 'good', icon: Check },
+  refused: { tone: 'warn', icon: TriangleAlert },
+  ended: { tone: 'neutral', icon: TimerOff },
+  gone: { tone: 'neutral', icon: Ban },
+} as const satisfies Record<WordedRow['stage'], BadgeLook>;
 
-export function StatusBadge({ status }: { status: ProposalStatus }): ReactNode {
-  const { word, ...look } = STATUSES[status];
-  return <Badge {...look}>{word}</Badge>;
+export function StatusBadge({ of: { stage, label } }: { of: WordedRow }): ReactNode {
+  return <Badge {...STAGE_LOOKS[stage]}>{label}</Badge>;
 }
 
-export const titleOf = ({ message, proposer, request }: ProposalRow): string =>
-  request ? `${proposer} asks to read ${request.object} until ${moment(request.until)}` : message;
+/** What an approved request gives today. */
+export function accessSentence({ access, request, proposer }: WordedRow, viewer: string): string | undefined {
+  if (!access || !request) return undefined;
+  const who = proposer === viewer ? 'You' : proposer;
+  return {
+    readable: `${who} can read it now.`,
+    refused: `${who} cannot read it now. ${access.summary}`,
+    ended: `The time that was asked for ended on ${moment(request.until)}.`,
+    gone: 'What was asked for, or the user who asked, has been deleted since.',
+  }[access.status];
+}

@@ -23,7 +23,7 @@ export function useInbox(): Inbox | undefined {
     queryFn: async ({ signal }) => {
       const now = await read(metalake, LIVE, 'inbox', {}, signal);
       if (now.stamp !== client.getQueryData<Inbox>(queryKey)?.stamp) {
-        for (const view of ['proposals', 'proposal', 'attention'])
+        for (const view of ['proposals', 'proposal', 'attention', 'myRequests', 'waitingRequests'])
           void client.invalidateQueries({ queryKey: ['view', metalake, LIVE, view] });
       }
       return now;

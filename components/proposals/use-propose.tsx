@@ -14,16 +14,18 @@ export function useSent(): (proposal: number) => void {
 type Propose = (
   of: ParamsOf<'proposalProspect'>,
   refusal: Failure,
-  send: (reason: string) => Promise<Result<number>>,
+  send: (reason: string, breakReason: string) => Promise<Result<number>>,
+  /** The reason for breaking tests or guardrails, if one has been given. */
+  breakReason?: string,
 ) => Promise<Result<number>>;
 
 /** Offers to send a refused write for approval. If it is not sent, the answer is the refusal, for the form to show. */
 export function usePropose(): Propose {
   const { through } = useConsole();
   const sent = useSent();
-  return async (of, refusal, send) => {
+  return async (of, refusal, send, breakReason = '') => {
     const result = await through<number>((report) => (
-      <SendProposal of={of} refusal={refusal} submit={(reason) => report(send(reason))} />
+      <SendProposal {...{ of, refusal, breakReason }} submit={(...reasons) => report(send(...reasons))} />
     ));
     if (result.failure) return { failure: refusal };
     sent(result.value);

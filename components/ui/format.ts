@@ -11,11 +11,4 @@ export const lower = (constant: string): string => constant.toLowerCase().replac
 
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** In UTC, as policies are. Midnight is left unsaid. */
-export function moment(time: number | string): string {
-  const date = new Date(time);
-  if (Number.isNaN(date.getTime())) return String(time);
-  const day = date.toLocaleDateString('en-GB', { day: 'numeric', month: 'short', year: 'numeric', timeZone: 'UTC' });
-  const clock = date.toISOString().slice(11, 16);
-  return clock === '00:00' ? day : `${day}, ${clock} UTC`;
-}
+export { spokenTime as moment } from '@/lib/model/time';

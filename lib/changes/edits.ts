@@ -92,3 +92,7 @@ export function* pairingsBetween(before: State, after: State): Generator<Pairing
     if (!old || !now || !isSame(definitionOf(before, kind, old), definitionOf(after, kind, now))) yield pairing;
   }
 }
+
+/** Changes that cancel out give a new state all the same, so comparing references is not enough. */
+export const changesNothing = (before: State, after: State): boolean =>
+  before === after || pairingsBetween(before, after).next().done === true;

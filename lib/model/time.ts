@@ -17,6 +17,21 @@ export function parseTime(text: string): number | string {
 
 export const formatTime = (time: number): string => new Date(time).toISOString().replace('.000Z', 'Z');
 
+const DAY_FORMAT = new Intl.DateTimeFormat('en-GB', {
+  day: 'numeric',
+  month: 'short',
+  year: 'numeric',
+  timeZone: 'UTC',
+});
+
+/** For people, and in UTC, as policies are. Midnight is left unsaid. */
+export function spokenTime(time: number | string): string {
+  const date = new Date(time);
+  if (Number.isNaN(date.getTime())) return String(time);
+  const [day, clock] = [DAY_FORMAT.format(date), date.toISOString().slice(11, 16)];
+  return clock === '00:00' ? day : `${day}, ${clock} UTC`;
+}
+
 /** A time in a reply: milliseconds since the epoch in our types, and text once it is encoded. */
 export const instant = (text: z.ZodType<string, string> = z.iso.datetime()): z.ZodType<number, string> =>
   z.codec(text, z.number(), { decode: Date.parse, encode: formatTime });

@@ -1,5 +1,6 @@
 import { parse } from 'hono/utils/cookie';
 import { getToken, type GetTokenParams } from 'next-auth/jwt';
+import { digest } from '../auth/hash';
 import { actorOfProof, type Proof } from '../auth/sessions';
 import { signInSetup } from '../auth/setup';
 import { actorOfToken } from '../auth/tokens';
@@ -59,7 +60,8 @@ export async function actorOf(headers: Headers): Promise<Actor | undefined> {
   const byBasic = scheme && (await actorOfToken(password));
   if (byBasic) return byBasic;
   const proof = await proofIn(headers);
-  return proof && actorOfProof(proof);
+  const actor = proof && (await actorOfProof(proof));
+  return actor && { ...actor, signIn: digest(`sign-in ${proof.session}`) };
 }
 
 /** Who is calling, with the roles that they ask to have active. */

@@ -3,9 +3,9 @@ import { isSelf } from '../changes/visibility';
 import type { Moment } from '../engine';
 import { Refusal } from '../model/faults';
 import type { HistoryEntry } from '../model/history';
-import type { State } from '../model/state';
+import type { State, User } from '../model/state';
 import { type Actor, getStore, type Snapshot } from '../store';
-import { callerOf } from '../store/actor';
+import { callerOf, notAMember } from '../store/actor';
 
 /** An actor who has been let into a metalake, and its revision at that moment. Most services take one first. */
 export class Requester {
@@ -39,6 +39,12 @@ export class Requester {
 
   get metalake(): string {
     return this.state.name;
+  }
+
+  /** Even the administrator takes part in a draft or a proposal only as an enabled user. */
+  requireUser(): User {
+    if (!this.rights.user?.enabled) throw notAMember(this.metalake);
+    return this.rights.user;
   }
 
   async stateAt(revision: number): Promise<State> {

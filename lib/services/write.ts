@@ -75,7 +75,14 @@ export async function submit(
     const preview = await store.preview(actor, metalake, changes, atRevision);
     if (dryRun) return { preview };
     if (preview.refusal)
-      return { proposal: await sendRehearsed(requester, preview, { basis, message, reason: propose ?? '' }) };
+      return {
+        proposal: await sendRehearsed(requester, preview, {
+          basis,
+          message,
+          reason: propose ?? '',
+          breakReason: provenance.reason,
+        }),
+      };
   }
   return commit(requester, changes, provenance);
 }

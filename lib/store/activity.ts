@@ -1,5 +1,5 @@
 import type { Database } from './database';
-import { OPEN } from './proposals';
+import { OPEN } from './proposals/closing';
 
 /** How often the database is asked what other servers have done, while anyone waits to know. */
 const INTERVAL_MS = 500;

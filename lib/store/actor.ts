@@ -21,6 +21,8 @@ export interface Actor {
   readonly accounts: readonly Account[];
   /** They sent a token, which a script can do. Otherwise this is a person's session. */
   readonly viaToken: boolean;
+  /** Differs from one session to the next. It proves nothing, so a browser may be told it. */
+  readonly signIn?: string;
   /** The token that was sent, unless it is the administrator's from the environment. */
   readonly token?: { readonly id: number; readonly expiresAt: number };
   /** Makes this single sign-on, acting for whoever signs in there. See `authorizeSync` for all that it may do. */

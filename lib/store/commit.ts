@@ -10,7 +10,7 @@ import {
 import { authorizeSync } from '../changes/authority/sync';
 import { runInSlices } from '../changes/slices';
 import { touchedBetween } from '../changes/touched';
-import { brokenChecks, brokenSentence } from '../engine';
+import { type Broken, brokenChecks, brokenSentence } from '../engine';
 import type { Change } from '../model/change';
 import { text } from '../model/definitions/fields';
 import { sameContent } from '../model/export';
@@ -104,6 +104,10 @@ function requireText(field: string, value: string | undefined): void {
   if (objection) throw refusalAt(field, objection.message);
 }
 
+/** How the log names the checks that are broken, such as `test alice reads orders`. */
+export const checkLabels = (broken: readonly Broken[]): string[] =>
+  distinct(broken.map(({ kind, name }) => `${kind} ${name}`));
+
 /** The tests and guardrails that a write breaks. Breaking any takes a written reason. */
 async function brokenBy({ actor, before, after }: Prepared, { reason, approver }: Provenance): Promise<string[]> {
   if (before.revision === 0) return [];
@@ -121,7 +125,7 @@ async function brokenBy({ actor, before, after }: Prepared, { reason, approver }
     throw new Refusal('invalid', faults);
   }
   requireText('reason', reason);
-  return distinct(broken.map(({ kind, name }) => `${kind} ${name}`));
+  return checkLabels(broken);
 }
 
 /** What of a state is in the metalake's own row. */

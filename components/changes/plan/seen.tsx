@@ -25,7 +25,7 @@ export function PlanMoved({ plan, because }: { plan: SeenPlan; because: string }
   if (!plan.moved) return null;
   return (
     <Notice tone="warn">
-      <p>The plan has changed since you opened it, because {because} moved on. What you see below is the new one.</p>
+      <p>The plan has changed since you opened it, because {because} has changed. What you see below is the new one.</p>
       <Button small className="text-ink" onClick={() => plan.markSeen(plan.summary?.token)}>
         I have read the new plan
       </Button>

@@ -17,7 +17,7 @@ export interface ApprovalStep {
 }
 
 /** What decides, besides authority, who may approve. */
-export interface Participants extends Pick<Proposal, 'request' | 'author' | 'viaAdministrator'> {
+export interface Participants extends Partial<Pick<Proposal, 'request' | 'firstApprovals' | 'viaAdministrator'>> {
   /** The users whose password or identity the administrator has recently replaced. */
   readonly reset?: readonly Id[];
 }
@@ -64,7 +64,8 @@ export function stepOf(
   const last = without(overseers, out);
   if (!takesTwo) return { approvers: last, takesSecond: false, barred };
 
-  const first = participants.author && state.users.byId.get(participants.author.id);
+  const latest = participants.firstApprovals?.at(-1);
+  const first = latest && state.users.byId.get(latest.by.id);
   if (first && includes(authors, first))
     return { first, approvers: without(last, [first]), takesSecond: false, barred };
   return {

@@ -27,13 +27,13 @@ export function pendingIn({ proposal: { outcome }, evaluation }: Omit<VisiblePro
 /** A user's part in a proposal, by today's rights. Someone who has none may not know of it. */
 export function roleIn(
   rights: Rights,
-  { proposer, author, outcome, needed }: Proposal,
+  { proposer, firstApprovals, outcome, needed }: Proposal,
   evaluation: ProposalEvaluation | undefined,
 ): ProposalRole | undefined {
   const { user } = rights;
   if (!user) return undefined;
   if (user.id === proposer.id) return 'proposer';
-  const hasDecided = user.id === author?.id || user.id === outcome?.by.id;
+  const hasDecided = [...firstApprovals, outcome].some((decision) => decision?.by.id === user.id);
   if (evaluation && evaluation.lapsed === undefined) {
     if (includes(evaluation.approvers, user)) return 'approver';
     return hasDecided || rights.isOwner ? 'witness' : undefined;

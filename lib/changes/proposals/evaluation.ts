@@ -2,13 +2,14 @@ import type { Task } from '../../engine';
 import type { Change } from '../../model/change';
 import { isRefusal, type Missing, Refusal } from '../../model/faults';
 import type { State, User } from '../../model/state';
-import { formatTime } from '../../model/time';
+import { spokenTime } from '../../model/time';
 import { quote } from '../../model/values';
 import { apply } from '../apply';
 import { assess, requireOwners } from '../authority';
+import { changesNothing } from '../edits';
 import { type Participants, type ApprovalStep, stepOf } from './approvers';
 import type { Proposal } from './proposal';
-import { changesGranting } from './request';
+import { changesGranting, readsUntil } from './request';
 
 /** An open proposal, rebased on a state. */
 export interface PendingProposal extends ApprovalStep {
@@ -45,11 +46,13 @@ function* pendingOf(state: State, proposal: ProposalInput, at: number): Task<Pen
   const proposer = state.users.byId.get(proposal.proposer.id);
   if (!proposer?.enabled)
     throw lapse(`${quote(proposal.proposer.name)}, who sent it, has been ${proposer ? 'disabled' : 'deleted'}.`);
-  if (request && request.until <= at) throw lapse(`The time that was asked for ended at ${formatTime(request.until)}.`);
+  if (request && request.until <= at) throw lapse(`The time that was asked for ended at ${spokenTime(request.until)}.`);
 
   const changes = request ? changesGranting(state, proposer, request, proposal.id) : proposal.changes;
+  if (request && readsUntil(state, proposer, request, at))
+    throw lapse(`${quote(proposer.name)} can read it already, until then.`);
   const after = apply(state, changes);
-  if (after === state) throw lapse('It changes nothing any more: things are already as it proposes.');
+  if (changesNothing(state, after)) throw lapse('It changes nothing any more: things are already as it proposes.');
   requireOwners(after);
   const assessment = yield* assess({ before: state, after, changes, at });
   const made = { proposer, changes, after, needs: assessment.missingFor({ userId: undefined }).widening };

@@ -24,6 +24,14 @@ export interface ProposalOutcome {
   readonly revision?: number;
 }
 
+/** An approval that four eyes wanted a second person for. */
+export interface FirstApproval {
+  readonly by: Participant;
+  /** Absent in older approvals. */
+  readonly at?: number;
+  readonly comment?: string;
+}
+
 /** A write, or a request to read, that waits for someone else. */
 export interface Proposal {
   readonly id: number;
@@ -31,11 +39,13 @@ export interface Proposal {
   readonly sentAt: number;
   readonly message: string;
   readonly reason: string;
+  /** The tests and guardrails that it broke when it was sent, if its proposer gave a reason for that. */
+  readonly breaks?: { readonly checks: readonly string[]; readonly reason: string };
   readonly request?: ReadRequest;
   /** It was sent with a credential that the administrator had issued for its proposer, and so could have used. */
   readonly viaAdministrator?: boolean;
-  /** Under four eyes, the first of two approvers. A request's policy will be written as them. */
-  readonly author?: Participant & { readonly comment?: string };
+  /** The oldest first. Only the last can count, and a request's policy is then written as its giver. */
+  readonly firstApprovals: readonly FirstApproval[];
   /** Absent while it is open. */
   readonly outcome?: ProposalOutcome;
   /** What approving it took when it was sent. Whoever has that may still see it once it is closed or no longer applies. */

@@ -25,6 +25,12 @@ function firstRefusal(state: State, asked: AccessRequest, now: number, until: nu
   return [now, ...dates].find((at) => !check(state, { ...asked, at }).allowed);
 }
 
+/** Whether the user needs no request to read the leaf until then. */
+export function readsUntil(state: State, user: User, { object, until }: ReadRequest, now: number): boolean {
+  const asked = { user: user.name, action: leafNamed(state, object).action, object };
+  return firstRefusal(state, asked, now, until) === undefined;
+}
+
 /** What someone asked for, checked. Access that would end sooner can be asked for again. */
 export function readRequest(
   state: State,
@@ -32,16 +38,16 @@ export function readRequest(
   asked: { object: string; until: string },
   at: number,
 ): ReadRequest {
-  const { leaf, action } = leafNamed(state, asked.object);
-  const object = leaf.fullName;
+  const { leaf } = leafNamed(state, asked.object);
   const until = asked.until === '' ? 'Say until when you need it.' : parseTime(asked.until);
   if (typeof until === 'string') throw refusalAt('until', until);
   if (until <= at) throw refusalAt('until', `${quote(asked.until)} is not in the future.`);
   if (until > at + LIMITS.requestDays * DAY_MS)
     throw refusalAt('until', `${quote(asked.until)} is more than ${LIMITS.requestDays} days away.`);
-  if (firstRefusal(state, { user: user.name, action, object }, at, until) === undefined)
-    throw refusalAt('object', `You can already read ${quote(object)} until then.`);
-  return { object, objectId: leaf.id, until };
+  const request = { object: leaf.fullName, objectId: leaf.id, until };
+  if (readsUntil(state, user, request, at))
+    throw refusalAt('object', `You can already read ${quote(request.object)} until then.`);
+  return request;
 }
 
 /** The ordinary policy that grants a request. Anyone may browse policies, so it does not hold the reason. */

@@ -9,6 +9,7 @@ import { fixesFor } from '../../changes/fixes';
 import { finish, problems } from '../../engine';
 import { fingerprint } from '../../model/describe';
 import { isRefusal } from '../../model/faults';
+import { findObject } from '../../model/tree';
 import { answer, VIEWS } from '.';
 import * as TARGET_VIEWS from '../rollout/views';
 
@@ -118,8 +119,21 @@ const OF_STATE = Object.fromEntries(Object.entries(OTHERS).filter(([name]) => !(
 /** With one draft and one proposal that the viewer may open, and seen live or through that draft. */
 function contextsOf(live, name) {
   const state = apply(live, DRAFT);
-  const proposal = { id: 1, proposer: live.users.byName.get('manny'), changes: WRITES[1], needed: [] };
+  const proposal = {
+    id: 1,
+    proposer: live.users.byName.get('manny'),
+    changes: WRITES[1],
+    needed: [],
+    firstApprovals: [],
+  };
   const opened = { proposal, evaluation: finish(evaluateProposal(live, proposal, NOW)), part: 'proposer' };
+  const salaries = findObject(live, 'hr.pay.salaries').object;
+  const approved = {
+    ...proposal,
+    proposer: live.users.byName.get('bob'),
+    request: { object: salaries.fullName, objectId: salaries.id, until: NOW + 1 },
+    outcome: { status: 'approved', by: live.users.byName.get(name), at: NOW },
+  };
   const context = {
     ...contextOf(live, name),
     draft: async () => ({ id: 1, version: 1, state, steps: [], stale: new Map() }),
@@ -127,7 +141,8 @@ function contextsOf(live, name) {
       reset: async () => [],
       open: async () => [opened],
       one: async () => opened,
-      closed: async () => ({ heads: [], total: 0 }),
+      requests: async () => [approved],
+      closed: async () => ({ heads: [approved], total: 1 }),
     },
   };
   return [context, { ...context, state }];

@@ -47,7 +47,15 @@ export {
   planRisks,
   planSummary,
 } from '../plans/summary';
-export { inbox, proposal, proposalProspect, proposals, requestProspect } from '../proposals/views';
+export {
+  inbox,
+  myRequests,
+  proposal,
+  proposalProspect,
+  proposals,
+  requestProspect,
+  waitingRequests,
+} from '../proposals/views';
 export * from '../rollout/views';
 export { suggestions, tagPatterns } from '../suggestions/views';
 export { pulse } from './pulse';

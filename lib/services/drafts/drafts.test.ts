@@ -12,7 +12,7 @@ import { addStep, createDraft, discardDraft, listDrafts, openDraft, removeStep }
 const via = { route: 'test' };
 const SECRETS = 'lakehouse.finance.secrets';
 const certify = (object) => [{ op: 'tag.assign', object, tag: 'certified', values: [] }];
-const closing = (draft) => (tx, revision) => claim(tx, draft, revision);
+const closing = (draft) => (tx, revision) => claim(tx, draft, { by: { id: 1, name: 'admin' }, as: revision });
 const addUser = (name) => [{ op: 'user.create', value: { name } }];
 
 for (const { kind, isAvailable, newLocation } of DATABASES) {

@@ -1,6 +1,7 @@
 /** Who may see a draft, and which steps may go into it. */
 import { apply, lacking, loadSqlParser, needOn, requirePrivileges } from '../../changes';
-import { changesDraft, type Draft, type DraftHead, rebase, seesDraft, type DraftStep } from '../../changes/draft';
+import { changesDraft, type Draft, rebase, seesDraft, type DraftStep } from '../../changes/draft';
+import { changesNothing } from '../../changes/edits';
 import { runInSlices } from '../../changes/slices';
 import { summaryOf } from '../../changes/summary';
 import type { Change } from '../../model/change';
@@ -11,6 +12,7 @@ import { LIMITS } from '../../model/limits';
 import { remember } from '../../model/maps';
 import type { State } from '../../model/state';
 import { approvalWanted } from '../../store/commit';
+import type { ListedDraft } from '../../store/drafts';
 import type { Requester } from '../requester';
 
 /** Without a message, the difference that the step makes is put in words. */
@@ -22,8 +24,11 @@ const rebased = new WeakMap<State, Map<number, Draft>>();
 const GONE = 'There is no such draft. It may have been discarded.';
 
 /** The drafts that the requester may see and that have not been applied, the latest first. */
-export async function listDrafts({ store, live, rights }: Requester): Promise<(DraftHead & { steps: number })[]> {
-  return rights.user ? store.drafts.list(live.metalakeId, rights.seesEveryone ? undefined : rights.user.id) : [];
+export async function listDrafts({ store, live, rights }: Requester): Promise<ListedDraft[]> {
+  if (!rights.user) return [];
+  const drafts = await store.drafts.list(live.metalakeId, rights.seesEveryone ? undefined : rights.user.id);
+  // VIEW_ACCESS alone shows no proposal.
+  return drafts.map((draft) => (changesDraft(rights, draft) ? draft : { ...draft, proposal: undefined }));
 }
 
 /** A draft that the requester may not see is refused as one that does not exist. */
@@ -71,7 +76,8 @@ async function checkedStep(
     throw new Refusal('stale', 'In the draft this is not as you opened it. Show the draft, and make the edit there.');
   });
   await requirePrivilegesFor(requester, after, changes);
-  if (after === onto) throw new Refusal('invalid', 'This changes nothing, so there is nothing to put in a draft.');
+  if (changesNothing(onto, after))
+    throw new Refusal('invalid', 'This changes nothing, so there is nothing to put in a draft.');
   return {
     author: authorOf(requester),
     message: parseOrRefuse(text, message ?? summaryOf(onto, after, changes)),
@@ -94,15 +100,15 @@ export async function addStep(requester: Requester, id: number, step: NewStep): 
   const draft = await openToChange(requester, id);
   if (draft.steps.length >= LIMITS.draftSteps)
     throw new Refusal('invalid', `A draft can have ${LIMITS.draftSteps} steps. Apply it, and start another.`);
-  await requester.store.drafts.addStep(draft, await checkedStep(requester, draft.state, step));
+  await requester.store.drafts.addStep(draft, requester.requireUser(), await checkedStep(requester, draft.state, step));
 }
 
 export async function removeStep(requester: Requester, id: number, step: number): Promise<void> {
-  await requester.store.drafts.removeStep(await openToChange(requester, id), step);
+  await requester.store.drafts.removeStep(await openToChange(requester, id), requester.requireUser(), step);
 }
 
 export async function discardDraft(requester: Requester, id: number): Promise<void> {
-  await requester.store.drafts.delete(await openToChange(requester, id));
+  await requester.store.drafts.delete(await openToChange(requester, id), requester.requireUser());
 }
 
 /** The state that one more step would give, and why the draft could then only be proposed. */

@@ -1,11 +1,21 @@
 import { z } from 'zod';
 import { changesDraft } from '../../changes/draft';
-import { itsName, listParams, pageNumber, paged, searched } from '../paging';
+import { changesNothing } from '../../changes/edits';
+import { counted } from '../../model/values';
+import { spokenTime } from '../../model/time';
+import type { ListedDraft } from '../../store/drafts';
+import { filtered, listParams, mapPage, pageNumber, paged } from '../paging';
 import { view } from '../view';
 import { listDrafts } from '.';
 
-export const drafts = view('members', z.object(listParams), async ({ requester }, asked) =>
-  searched(await listDrafts(requester), itsName, asked, 20),
+const textOf = ({ name, author, steps, updatedAt, proposal }: ListedDraft): string =>
+  [name, author, counted(steps, 'step'), spokenTime(updatedAt), proposal ? 'Waiting for approval' : ''].join(' ');
+
+export const drafts = view('members', z.object(listParams), async ({ requester, rights }, asked) =>
+  mapPage(filtered(await listDrafts(requester), textOf, asked, 20), (draft) => ({
+    ...draft,
+    mayChange: changesDraft(rights, draft),
+  })),
 );
 
 export const draft = view('members', z.object({ id: z.int32(), page: pageNumber }), async (context, { id, page }) => {
@@ -18,13 +28,15 @@ export const draft = view('members', z.object({ id: z.int32(), page: pageNumber 
     message,
     stale: stale.get(id),
   }));
-  // Those that need mending come first, so that no page hides them.
+  // Those that need fixing come first, so that no page hides them.
   rows.sort((a, b) => Number(b.stale !== undefined) - Number(a.stale !== undefined));
   return {
     name,
     author,
     appliedAs,
     mayChange: changesDraft(context.rights, opened),
+    proposal: (await listDrafts(context.requester)).find((each) => each.id === id)?.proposal,
+    changesNothing: changesNothing(context.live, opened.state),
     stale: stale.size,
     steps: paged(rows, page, 10),
   };

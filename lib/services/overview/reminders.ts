@@ -9,7 +9,8 @@ import { DAY_MS } from '../../model/time';
 import { counted, listed } from '../../model/values';
 import { myAccess } from '../access/mine';
 import { shared, sharedByVisibility } from '../cache';
-import { isToDecide, rowOf } from '../proposals/views';
+import { rowOf } from '../proposals/row';
+import { isToDecide } from '../proposals/views';
 import { suggestionSummary } from '../suggestions/views';
 import { ask, type Context } from '../view';
 import { exposuresOf } from './exposures';
@@ -37,7 +38,7 @@ function touchedBy({ rights, live, now }: Context, { evaluation }: VisiblePropos
 
 export async function approvals(context: Context, q: string): Promise<Section> {
   const rows = (await context.proposals.open()).filter(isToDecide).map((open): LazyRow => {
-    const { id, message, reason, proposer, request } = rowOf(context.live, open);
+    const { id, message, reason, proposer, request } = rowOf(context, open);
     return {
       key: `proposal ${id}`,
       title: request

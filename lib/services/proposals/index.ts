@@ -2,26 +2,38 @@
 import { z } from 'zod';
 import { loadSqlParser } from '../../changes';
 import { planToken } from '../../changes/plan-token';
-import { alreadyClosed, type VisibleProposal, pendingIn, readRequest, evaluateProposal } from '../../changes/proposals';
+import {
+  alreadyClosed,
+  type Proposal,
+  type VisibleProposal,
+  pendingIn,
+  readRequest,
+  evaluateProposal,
+} from '../../changes/proposals';
 import { runInSlices } from '../../changes/slices';
 import { restore } from '../../changes/undo';
 import { visibleReview } from '../../changes/visibility';
 import { summaryOf } from '../../changes/summary';
+import { brokenChecks } from '../../engine';
 import type { Change } from '../../model/change';
 import { parseOrRefuse } from '../../model/definitions';
 import { text } from '../../model/definitions/fields';
 import { isRefusal, Refusal, refusalAt } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
-import type { User } from '../../model/state';
-import { formatTime } from '../../model/time';
-import { type Actor, ADMINISTRATOR_NAME, notAMember, type Rehearsal, type Snapshot } from '../../store';
+import type { State, User } from '../../model/state';
+import { spokenTime } from '../../model/time';
+import { type Actor, ADMINISTRATOR_NAME, type Rehearsal, type Snapshot } from '../../store';
+import { checkLabels } from '../../store/commit';
 import type { ProposalOrigin, ProposalRecord } from '../../store/proposals';
 import type { Requester } from '../requester';
 import { ProposalReader } from './reader';
 
-/** `message` says what a proposal does, for the history. `reason` says why, for the approver. */
-/** Without a message, the difference that the write would make is put in words. */
-type Words = ProposalOrigin & Pick<ProposalRecord, 'reason'> & { readonly message?: string };
+/**
+ * `message` says what a proposal does, for the history. Without one, the difference that it would make is put in words.
+ * `reason` says why, for the approver. `breakReason` says why it may break tests or guardrails, for both.
+ */
+type Words = ProposalOrigin &
+  Pick<ProposalRecord, 'reason'> & { readonly message?: string; readonly breakReason?: string };
 
 const SAY_WHY = 'Say why, for whoever approves it.';
 
@@ -32,19 +44,13 @@ function field(name: string, value: string, ifEmpty?: string): string {
   return parseOrRefuse(shape, { [name]: value })[name] ?? '';
 }
 
-/** Even the administrator takes part in a proposal only as an enabled user. */
-function userOf({ rights, metalake }: Requester): User {
-  if (!rights.user?.enabled) throw notAMember(metalake);
-  return rights.user;
-}
-
 /** Answers with the proposal's id. A dry run makes every check, stores nothing and answers with 0. */
 async function create(
   requester: Requester,
   { changes, ...fields }: Omit<ProposalRecord, 'proposer' | 'needed' | 'changes'> & { changes: readonly Change[] },
   dryRun = false,
 ): Promise<number> {
-  const [{ store, live }, proposer] = [requester, userOf(requester)];
+  const [{ store, live }, proposer] = [requester, requester.requireUser()];
   await loadSqlParser();
   const asked = { id: 0, proposer, changes, request: fields.request };
   const evaluation = await runInSlices(evaluateProposal(live.state, asked, Date.now()));
@@ -61,6 +67,11 @@ async function create(
   });
 }
 
+async function checksBroken(before: State, after: State): Promise<string[]> {
+  const at = Date.now();
+  return checkLabels(await runInSlices(brokenChecks({ state: before, at }, { state: after, at })));
+}
+
 /** Sends a write that lacks nothing but approval. Answers with the proposal's id. */
 export async function sendProposal(
   requester: Requester,
@@ -71,13 +82,20 @@ export async function sendProposal(
 }
 
 /** As `sendProposal`, for a caller who has the store's preview of the write already. */
-export async function sendRehearsed(sender: Requester, preview: Rehearsal, words: Words): Promise<number> {
+export async function sendRehearsed(
+  sender: Requester,
+  preview: Rehearsal,
+  { breakReason = '', ...words }: Words,
+): Promise<number> {
   const requester = await sender.reopen();
-  const [{ store, actor }, user] = [requester, userOf(requester)];
+  const [{ store, actor }, user] = [requester, requester.requireUser()];
   const { before, after, changes, refusal } = preview;
   if (!refusal) throw new Refusal('invalid', 'This needs no approval. Make the write yourself.');
+  const excuse = field('breakReason', breakReason);
+  const checks = excuse ? await checksBroken(before, after) : [];
   return create(requester, {
     ...words,
+    breaks: checks.length > 0 ? { checks, reason: excuse } : undefined,
     message: field('message', words.message ?? summaryOf(before, after, changes), 'Say what this does.'),
     reason: field('reason', words.reason, SAY_WHY),
     // A bundle is stored as its differences, so that approving it undoes nothing that is done meanwhile.
@@ -94,9 +112,9 @@ export type NewRequest = z.output<typeof NewRequest>;
 
 /** Asks to read a leaf until a time. Answers with the request's id. */
 export async function requestAccess(requester: Requester, asked: NewRequest, dryRun?: boolean): Promise<number> {
-  const user = userOf(requester);
+  const user = requester.requireUser();
   const request = readRequest(requester.state, user, asked, Date.now());
-  const message = `Let ${user.name} read ${request.object} until ${formatTime(request.until)}`;
+  const message = `Let ${user.name} read ${request.object} until ${spokenTime(request.until)}`;
   return create(requester, { changes: [], request, message, reason: field('reason', asked.reason, SAY_WHY) }, dryRun);
 }
 
@@ -128,6 +146,20 @@ export type Approval = z.output<typeof Approval>;
 
 const BREAKS = 'This breaks a test or a guardrail. To approve it all the same, say why in the comment.';
 
+/** The history's reason for what a write breaks. The proposer's is enough only for the checks that it was given for. */
+async function reasonForBreaking(
+  { breaks }: Proposal,
+  before: State,
+  after: State,
+  by: User,
+  comment: string,
+): Promise<string> {
+  if (!breaks) return comment;
+  if (comment) return field('comment', `${breaks.reason}\n${by.name}, who approved it: ${comment}`);
+  const excused = new Set(breaks.checks);
+  return (await checksBroken(before, after)).every((check) => excused.has(check)) ? breaks.reason : '';
+}
+
 /**
  * Makes the write, and closes the proposal in the same transaction. Where four eyes takes two approvals, the first is
  * only noted, and the answer is nothing.
@@ -135,7 +167,7 @@ const BREAKS = 'This breaks a test or a guardrail. To approve it all the same, s
 export async function approve(requester: Requester, asked: Approval): Promise<Snapshot | undefined> {
   const { store, actor, metalake, live, rights } = requester;
   if (actor.viaToken) throw new Refusal('forbidden', "Approving takes a person's session, not a token.");
-  const [comment, by, at] = [field('comment', asked.comment), userOf(requester), Date.now()];
+  const [comment, by, at] = [field('comment', asked.comment), requester.requireUser(), Date.now()];
   const opened = await openToDecide(requester, asked.id, 'approve');
   const [{ proposal }, { after, needs, takesSecond, writer, first, changes }] = [opened, pendingIn(opened)];
   const reviewed = await runInSlices(visibleReview(rights, { state: live.state, at }, { state: after, at }));
@@ -149,7 +181,7 @@ export async function approve(requester: Requester, asked: Approval): Promise<Sn
     route: request ? 'access request' : 'proposal',
     // The history has a place for one approver. A request's first approver is its author there.
     message: first && !request ? `${message} (first approved by ${first.name})` : message,
-    reason: comment,
+    reason: await reasonForBreaking(proposal, live.state, after, by, comment),
     basis,
     atRevision: live.revision,
     approver: writer && actor,
@@ -169,14 +201,14 @@ export async function approve(requester: Requester, asked: Approval): Promise<Sn
 }
 
 export async function reject(requester: Requester, id: number, comment: string): Promise<void> {
-  const by = userOf(requester);
+  const by = requester.requireUser();
   const { proposal } = await openToDecide(requester, id, 'reject');
   const why = field('comment', comment, 'Say why, for whoever sent it.');
   await requester.store.proposals.close(proposal, 'rejected', by, why);
 }
 
 export async function withdraw(requester: Requester, id: number, dryRun?: boolean): Promise<void> {
-  const by = userOf(requester);
+  const by = requester.requireUser();
   const { proposal, part } = await stillOpen(requester, id);
   if (part !== 'proposer') throw new Refusal('forbidden', 'Only whoever sent this can withdraw it.');
   if (!dryRun) await requester.store.proposals.close(proposal, 'withdrawn', by);

@@ -1,35 +1,21 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { DATABASES } from '@/test/databases';
+import { certify, fourEyes, inDays, ORDERS, proposalWorld, refused } from '@/test/proposal-world';
 import { TWO_PLATFORMS } from '@/test/two-platforms';
-import { planToken } from '../../changes/plan-token';
-import { pendingIn } from '../../changes/proposals';
-import { visibleReview } from '../../changes/visibility';
-import { check, finish } from '../../engine';
 import { exportBundle } from '../../model/export';
 import { LIMITS } from '../../model/limits';
-import { ADMINISTRATOR as admin, rightsIn } from '../../store/actor';
+import { DAY_MS } from '../../model/time';
 import { openDatabase } from '../../store/open';
 import { Store } from '../../store/store';
-import { addStep, createDraft, openDraft } from '../drafts';
 import { Requester } from '../requester';
-import { approve, reject, requestAccess, sendProposal, withdraw } from '.';
+import { approve, reject, withdraw } from '.';
 import { ProposalReader } from './reader';
-
-const ORDERS = 'snow.sales.orders';
-const DAY = 86_400_000;
-const via = { route: 'test' };
-const certify = (object = ORDERS) => [{ op: 'tag.assign', object, tag: 'certified', values: [] }];
-const fourEyes = (on) => [{ op: 'metalake.update', value: { fourEyes: on } }];
-const inDays = (days) => new Date(Date.now() + days * DAY).toISOString();
-const refused = (promise, kind, words) =>
-  expect(promise).rejects.toMatchObject({ kind, message: expect.stringContaining(words) });
 
 afterEach(() => vi.restoreAllMocks());
 
 for (const { kind, isAvailable, newLocation } of DATABASES) {
   describe.skipIf(!isAvailable)(`proposals on ${kind}`, () => {
     let location, database, store;
-    let made = 0;
     const open = async () => (store = new Store((database = await openDatabase(location))));
     beforeAll(async () => {
       location = await newLocation();
@@ -37,55 +23,7 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
     });
     afterAll(() => database.close());
 
-    /** A metalake of its own, worked by people's names. */
-    async function world() {
-      const name = `m${++made}`;
-      const { metalakeId, state } = await store.createMetalake(admin, name, [
-        { op: 'bundle.load', bundle: TWO_PLATFORMS },
-      ]);
-      const as = (user) =>
-        user === 'admin'
-          ? admin
-          : {
-              name: user,
-              isAdministrator: false,
-              viaToken: false,
-              accounts: [{ metalakeId, userId: state.users.byName.get(user).id }],
-            };
-      const live = () => store.current(name);
-      const by = (user) => Requester.open(as(user), name, store);
-      const seen = async (user) => new ProposalReader(await by(user));
-      const read = async (user, id) => (await seen(user)).one(id);
-      const token = async (user, id) => {
-        const { after, needs } = pendingIn(await read(user, id));
-        const at = Date.now();
-        return planToken(
-          finish(
-            visibleReview(rightsIn(as(user), await live()), { state: (await live()).state, at }, { state: after, at }),
-          ),
-          needs,
-        );
-      };
-      return {
-        ...{ name, as, by, live, seen, read, token },
-        write: (changes, user = 'admin') => store.write(as(user), name, changes, via),
-        send: async (user = 'tess', changes = certify(), more = {}) =>
-          sendProposal(await by(user), { changes, message: 'Certify', reason: 'Audited', ...more }),
-        ask: async (user = 'ana', more = {}) =>
-          requestAccess(await by(user), { object: ORDERS, until: inDays(7), reason: 'A report', ...more }),
-        approve: async (user, id, more = {}) =>
-          approve(await by(user), {
-            id,
-            comment: '',
-            ...more,
-            token: more.token ?? (await token(user, id)),
-          }),
-        approvers: async (user, id) => pendingIn(await read(user, id)).approvers.names(),
-        reads: async (user, object = ORDERS, at = Date.now()) =>
-          check((await live()).state, { user, object, action: 'SELECT_TABLE', at }).allowed,
-        latest: async () => (await store.history.entries(await live(), { take: 1 })).entries[0],
-      };
-    }
+    const world = () => proposalWorld(() => store);
 
     test('an approved write is one revision that names both people', async () => {
       const w = await world();
@@ -252,26 +190,6 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       expect(await w.latest()).toMatchObject({ reason: 'The test is old', broken: ['test t'] });
     });
 
-    test('approving closes the draft that it came from, unless that has been edited since', async () => {
-      const w = await world();
-      await w.write(fourEyes(true));
-      for (const [object, isEdited] of [
-        [ORDERS, false],
-        ['snow.sales.refunds', true],
-      ]) {
-        const step = { message: 'Certify', changes: certify(object) };
-        const draftId = await createDraft(await w.by('admin'), 'A draft', step);
-        const id = await w.send('admin', step.changes, {
-          draft: await openDraft(await w.by('admin'), draftId),
-        });
-        const more = { message: 'More', changes: [{ op: 'tag.create', value: { name: 'more' } }] };
-        if (isEdited) await addStep(await w.by('admin'), draftId, more);
-        const { revision, state } = await w.approve('olga', id);
-        expect(state.tags.byName.has('more')).toBe(false);
-        expect((await openDraft(await w.by('admin'), draftId)).appliedAs).toBe(isEdited ? undefined : revision);
-      }
-    });
-
     test('a proposed bundle undoes nothing that is done before it is approved', async () => {
       const w = await world();
       const bundle = exportBundle((await w.write(fourEyes(true))).state);
@@ -368,7 +286,7 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       const w = await world();
       const id = await w.ask();
       await w.token('gil', id);
-      const later = new ProposalReader(await w.by('gil'), Date.now() + 8 * DAY);
+      const later = new ProposalReader(await w.by('gil'), Date.now() + 8 * DAY_MS);
       expect((await later.one(id)).evaluation.lapsed).toContain('ended at');
       await w.write([{ op: 'object.delete', name: ORDERS }]);
       await w.write([{ op: 'object.create', value: { type: 'TABLE', fullName: ORDERS } }]);

@@ -15,6 +15,12 @@ const evaluations = new WeakMap<State, Map<string, Promise<Evaluated>>>();
 const missing = (id: number): Refusal =>
   new Refusal('missing', `There is no proposal ${id} that you sent or could decide.`);
 
+const versionOf = ({ id, firstApprovals, request }: Proposal): ProposalVersion => ({
+  id,
+  authorId: firstApprovals.at(-1)?.by.id,
+  until: request?.until,
+});
+
 /** Reads the proposals in which the requester has a part. */
 export class ProposalReader {
   private epoch: number | undefined;
@@ -40,17 +46,22 @@ export class ProposalReader {
   }
 
   /** The proposals that the requester sent or decided, the latest first. */
-  async closed(range: { skip?: number; take: number }): Promise<{ heads: Proposal[]; total: number }> {
+  async closed(range: { skip?: number; take?: number }): Promise<{ heads: Proposal[]; total: number }> {
     const { store, live, rights } = this.requester;
     return rights.user ? store.proposals.closed(live.metalakeId, rights.user.id, range) : { heads: [], total: 0 };
+  }
+
+  /** The requests that the requester sent, the latest first. */
+  async requests(): Promise<Proposal[]> {
+    const { store, live, rights } = this.requester;
+    return rights.user ? store.proposals.requestsOf(live.metalakeId, rights.user.id) : [];
   }
 
   /** A proposal in which the requester has no part is refused as one that does not exist. */
   async one(id: number): Promise<VisibleProposal> {
     const proposal = await this.requester.store.proposals.head(this.requester.metalakeId, id);
     if (!proposal) throw missing(id);
-    const version = { id, authorId: proposal.author?.id, until: proposal.request?.until };
-    const opened = this.withPart(proposal.outcome ? { proposal } : await this.evaluate(version));
+    const opened = this.withPart(proposal.outcome ? { proposal } : await this.evaluate(versionOf(proposal)));
     if (!opened) throw missing(id);
     return opened;
   }

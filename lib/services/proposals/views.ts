@@ -5,18 +5,21 @@ import {
   type Proposal,
   type ProposalInput,
   readRequest,
+  requestedLeaf,
   type RemainingLimits,
   remainingLimitsOf,
   type VisibleProposal,
 } from '../../changes/proposals';
 import { loadSqlParser } from '../../changes';
+import { visibleBroken } from '../../changes/visibility';
 import type { Change } from '../../model/change';
 import { type Missing, Refusal } from '../../model/faults';
-import type { State, User } from '../../model/state';
-import { instant } from '../../model/time';
-import { mapPage, type Page, paged, pageNumber, pageSize, pageWithin } from '../paging';
-import { refByName } from '../refs';
+import type { User } from '../../model/state';
+import { filtered, listParams, mapPage, type Page, paged, pageNumber, pageSize, pageWithin } from '../paging';
+import { objectRef } from '../refs';
 import { type Context, view } from '../view';
+import { rowOf } from './row';
+import { textOf, worded, type WordedRow } from './wording';
 
 const NAMED_APPROVERS = 8;
 
@@ -25,38 +28,10 @@ export interface Approvers {
   readonly total: number;
 }
 
-const time = instant(z.string());
-
-/** A proposal as the console's lists and the REST API show it. */
-export const ProposalRow = z.strictObject({
-  id: z.int(),
-  status: z
-    .enum(['waiting', 'lapsed', 'approved', 'rejected', 'withdrawn'])
-    .describe('"lapsed": it is still open, but no longer applies.'),
-  message: z.string(),
-  reason: z.string(),
-  proposer: z.string(),
-  sentAt: time,
-  request: z.strictObject({ object: z.string(), until: time }).optional(),
-  lapsed: z.string().optional().describe('Why it no longer applies.'),
-  outcome: z
-    .strictObject({ by: z.string(), at: time, comment: z.string().optional(), revision: z.int().optional() })
-    .optional(),
+const approversOf = ({ approvers }: PendingProposal): Approvers => ({
+  first: approvers.names().slice(0, NAMED_APPROVERS),
+  total: approvers.size,
 });
-export type ProposalRow = z.output<typeof ProposalRow>;
-export type ProposalStatus = ProposalRow['status'];
-
-export function rowOf(state: State, { proposal, evaluation }: Omit<VisibleProposal, 'part'>): ProposalRow {
-  const { id, message, reason, sentAt, proposer, request, outcome } = proposal;
-  const lapsed = evaluation?.lapsed;
-  return {
-    ...{ id, message, reason, sentAt, lapsed },
-    proposer: state.users.byId.get(proposer.id)?.name ?? proposer.name,
-    status: outcome?.status ?? (lapsed === undefined ? 'waiting' : 'lapsed'),
-    request: request && { object: request.object, until: request.until },
-    outcome: outcome && { by: outcome.by.name, at: outcome.at, comment: outcome.comment, revision: outcome.revision },
-  };
-}
 
 export const isToDecide = ({ part }: VisibleProposal): boolean => part === 'approver';
 
@@ -66,23 +41,55 @@ export const inbox = view('members', z.object({}), async ({ proposals }) => {
   return {
     toDecide: open.filter(isToDecide).length,
     waiting: open.filter((each) => !isToDecide(each)).length,
-    stamp: open.map(({ proposal, evaluation }) => [proposal.id, proposal.author?.id, !evaluation?.lapsed]).join(),
+    stamp: open
+      .map(({ proposal, evaluation }) => [proposal.id, proposal.firstApprovals.length, !evaluation?.lapsed])
+      .join(),
   };
 });
 
 export const proposals = view(
   'members',
-  z.object({ box: z.enum(['toDecide', 'waiting', 'closed']), page: pageNumber, size: pageSize(10) }),
-  async ({ proposals, live }, { box, size, ...asked }): Promise<Page<ProposalRow>> => {
+  z.object({ box: z.enum(['toDecide', 'waiting', 'closed']), size: pageSize(10), ...listParams }),
+  async (context, { box, size, ...asked }): Promise<Page<WordedRow>> => {
+    const { proposals } = context;
     if (box !== 'closed') {
       const open = (await proposals.open()).filter((each) => isToDecide(each) === (box === 'toDecide'));
-      return mapPage(paged(open, asked.page, size), (each) => rowOf(live, each));
+      const rows = open.map((each) => worded(rowOf(context, each)));
+      return filtered(rows, textOf, asked, size);
     }
+    const closed = async (range: { skip?: number; take?: number }): Promise<WordedRow[]> =>
+      (await proposals.closed(range)).heads.map((proposal) => worded(rowOf(context, { proposal })));
+    if (asked.q) return filtered(await closed({}), textOf, asked, size);
     const { total } = await proposals.closed({ take: 0 });
     const page = pageWithin(asked.page, total, size);
-    const { heads } = await proposals.closed({ skip: (page - 1) * size, take: size });
-    return { items: heads.map((proposal) => rowOf(live, { proposal })), total, page, size };
+    return { items: await closed({ skip: (page - 1) * size, take: size }), total, page, size };
   },
+);
+
+/** The caller's own requests, those that are still open first. */
+export const myRequests = view('members', z.object(listParams), async (context, asked) => {
+  const { proposals, live } = context;
+  const rows = [];
+  for (const proposal of await proposals.requests()) {
+    const opened = proposal.outcome ? { proposal, evaluation: undefined } : await proposals.one(proposal.id);
+    const pending = opened.evaluation?.lapsed === undefined ? opened.evaluation : undefined;
+    const leaf = proposal.request && requestedLeaf(live, proposal.request);
+    rows.push({
+      ...worded(rowOf(context, opened)),
+      leaf: leaf && objectRef(leaf),
+      approvers: pending && approversOf(pending),
+    });
+  }
+  rows.sort((a, b) => Number(b.outcome === undefined) - Number(a.outcome === undefined));
+  return filtered(rows, (row) => `${textOf(row)} ${row.leaf?.name ?? ''}`, asked, 5);
+});
+
+/** What the caller cannot ask for again, because their request for it is still open. */
+export const waitingRequests = view('members', z.object({}), async ({ proposals, live, now }) =>
+  (await proposals.requests()).flatMap(({ id, request, outcome }) => {
+    const leaf = request && !outcome && request.until > now && requestedLeaf(live, request);
+    return leaf ? [{ id, object: leaf.fullName }] : [];
+  }),
 );
 
 export interface Prospect {
@@ -97,7 +104,7 @@ export interface Prospect {
 function prospectOf(pending: PendingProposal, request: Proposal['request'], now: number, page = 1): Prospect {
   return {
     needs: mapPage(paged(pending.needs, page, 5), ({ privilege, on, toDo }) => ({ privilege, on, toDo })),
-    approvers: { first: pending.approvers.names().slice(0, NAMED_APPROVERS), total: pending.approvers.size },
+    approvers: approversOf(pending),
     takesSecond: pending.takesSecond,
     barred: pending.barred,
     outlook: request && remainingLimitsOf(pending.after, pending.proposer, request, now),
@@ -111,11 +118,11 @@ export const proposal = view(
     const opened = await context.proposals.one(id);
     const { proposal, evaluation, part } = opened;
     const pending = evaluation?.lapsed === undefined ? evaluation : undefined;
+    const leaf = proposal.request && requestedLeaf(context.live, proposal.request);
     return {
-      ...rowOf(context.live, opened),
+      ...worded(rowOf(context, opened)),
       part,
-      leaf: proposal.request && refByName(proposal.request.object, context.live),
-      firstApproval: (proposal.outcome || pending?.first) && proposal.author,
+      leaf: leaf && objectRef(leaf),
       prospect: pending && prospectOf(pending, proposal.request, context.now, page),
     };
   },
@@ -146,8 +153,10 @@ export const proposalProspect = view(
     const changes =
       'draft' in asked ? (await context.draft(asked.draft)).steps.flatMap((step) => step.changes) : asked.changes;
     // What the viewer may not even propose is refused as its write would be.
-    await context.preview(changes);
-    return prospectFor(context, { changes });
+    const { before, after } = await context.preview(changes);
+    const at = context.now;
+    const broken = await context.run(visibleBroken(context.rights, { state: before, at }, { state: after, at }));
+    return { ...(await prospectFor(context, { changes })), broken: broken.length };
   },
 );
 

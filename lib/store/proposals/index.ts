@@ -1,25 +1,27 @@
-import type { DraftHead } from '../../changes/draft';
-import type { ProposalOutcome, Proposal } from '../../changes/proposals';
+import type { Proposal, ProposalOutcome } from '../../changes/proposals';
 import type { Change } from '../../model/change';
 import { type Need, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import type { Id, User } from '../../model/state';
 import { Records, type Transaction } from '../database';
-import type { Proposal as Row } from '../generated/client';
+import { claim, type DraftVersion, lockDraft } from '../drafts';
+import type { FirstApproval, Prisma, Proposal as Row } from '../generated/client';
 import { LOG_FORMAT } from '../log';
-
-export const OPEN = 'open';
+import { closing, OPEN } from './closing';
 
 /** A row without its changes, which can be megabytes. */
-type HeadRow = Omit<Row, 'changes'>;
+type HeadRow = Omit<Row, 'changes'> & { firstApprovals: FirstApproval[] };
+
+const WHOLE = { include: { firstApprovals: { orderBy: { id: 'asc' } } } } as const;
+const HEAD = { ...WHOLE, omit: { changes: true } } as const;
 
 /** Where a proposal came from: the `fingerprint` in a file, or a draft. */
 export interface ProposalOrigin {
   readonly basis?: string;
-  readonly draft?: Pick<DraftHead, 'id' | 'version'>;
+  readonly draft?: DraftVersion;
 }
 
-export interface ProposalRecord extends ProposalOrigin, Omit<Proposal, 'id' | 'sentAt' | 'author' | 'outcome'> {
+export interface ProposalRecord extends ProposalOrigin, Omit<Proposal, 'id' | 'sentAt' | 'firstApprovals' | 'outcome'> {
   /** The list of changes, as JSON. */
   readonly changes: string;
 }
@@ -32,7 +34,7 @@ export interface ProposalVersion {
 }
 
 function headOf(row: HeadRow): Proposal {
-  const { id, message, reason, object, objectId, until, author, authorId, closedBy, closedById, closedAt } = row;
+  const { id, message, reason, object, objectId, until, breakReason, closedBy, closedById, closedAt } = row;
   const isRequest = object !== null && objectId !== null && until !== null;
   const isClosed = closedBy !== null && closedById !== null && closedAt !== null;
   return {
@@ -44,10 +46,12 @@ function headOf(row: HeadRow): Proposal {
     viaAdministrator: row.viaAdministrator,
     needed: JSON.parse(row.needed) as Need[],
     request: isRequest ? { object, objectId, until: until.getTime() } : undefined,
-    author:
-      author !== null && authorId !== null
-        ? { id: authorId, name: author, comment: isClosed ? undefined : (row.comment ?? undefined) }
-        : undefined,
+    breaks: breakReason === null ? undefined : { checks: row.broken, reason: breakReason },
+    firstApprovals: row.firstApprovals.map(({ approver, approverId, at, comment }) => ({
+      by: { id: approverId, name: approver },
+      at: at?.getTime(),
+      comment: comment ?? undefined,
+    })),
     outcome: isClosed
       ? {
           status: row.status as ProposalOutcome['status'],
@@ -61,24 +65,21 @@ function headOf(row: HeadRow): Proposal {
 }
 
 /** Of two people who decide a proposal at once, the later is refused. */
-async function updateOpen(tx: Transaction, { id, author }: Proposal, data: Partial<HeadRow>): Promise<void> {
-  const { count } = await tx.proposal.updateMany({ where: { id, status: OPEN, authorId: author?.id ?? null }, data });
+async function updateOpen(tx: Transaction, { id, firstApprovals }: Proposal, data: Partial<Row>): Promise<void> {
+  const where = { id, status: OPEN, authorId: firstApprovals.at(-1)?.by.id ?? null };
+  const { count } = await tx.proposal.updateMany({ where, data });
   if (count === 0) throw new Refusal('stale', 'Someone else has just decided or withdrawn this. Look at it again.');
 }
 
-const closing = (status: ProposalOutcome['status'], by: User, comment = ''): Partial<HeadRow> => ({
-  status,
-  closedBy: by.name,
-  closedById: by.id,
-  closedAt: new Date(),
-  comment: comment || null,
+const decidedOrSentBy = (userId: Id): Prisma.ProposalWhereInput => ({
+  OR: [{ proposerId: userId }, { closedById: userId }, { firstApprovals: { some: { approverId: userId } } }],
 });
 
 /** Proposals are no part of a state, so storing one makes no revision. */
 export class Proposals extends Records {
   /** The open proposals, the oldest first. With `userId`, only those that this user sent or gave a first approval. */
   async open(metalakeId: number, userId?: Id): Promise<ProposalVersion[]> {
-    const own = userId !== undefined && { OR: [{ proposerId: userId }, { authorId: userId }] };
+    const own = userId !== undefined && decidedOrSentBy(userId);
     const rows = await this.prisma.proposal.findMany({
       where: { metalakeId, status: OPEN, ...own },
       select: { id: true, authorId: true, until: true },
@@ -91,23 +92,27 @@ export class Proposals extends Records {
   async closed(
     metalakeId: number,
     userId: Id,
-    range: { skip?: number; take: number },
+    range: { skip?: number; take?: number },
   ): Promise<{ heads: Proposal[]; total: number }> {
-    const own = [{ proposerId: userId }, { closedById: userId }, { authorId: userId }];
-    const where = { metalakeId, status: { not: OPEN }, OR: own };
+    const where = { metalakeId, status: { not: OPEN }, ...decidedOrSentBy(userId) };
     const orderBy = [{ closedAt: 'desc' as const }, { id: 'desc' as const }];
-    const rows = await this.prisma.proposal.findMany({ where, omit: { changes: true }, orderBy, ...range });
+    const rows = await this.prisma.proposal.findMany({ where, ...HEAD, orderBy, ...range });
     return { heads: rows.map(headOf), total: await this.prisma.proposal.count({ where }) };
   }
 
+  /** The requests that a user sent, the latest first. */
+  async requestsOf(metalakeId: number, proposerId: Id): Promise<Proposal[]> {
+    const where = { metalakeId, proposerId, object: { not: null } };
+    return (await this.prisma.proposal.findMany({ where, ...HEAD, orderBy: { id: 'desc' } })).map(headOf);
+  }
+
   async head(metalakeId: number, id: number): Promise<Proposal | null> {
-    const query = { where: { metalakeId, id }, omit: { changes: true } } as const;
-    const row = await this.prisma.proposal.findFirst(query);
+    const row = await this.prisma.proposal.findFirst({ where: { metalakeId, id }, ...HEAD });
     return row && headOf(row);
   }
 
   async withChanges(id: number): Promise<{ proposal: Proposal; changes: Change[] } | null> {
-    const row = await this.prisma.proposal.findUnique({ where: { id } });
+    const row = await this.prisma.proposal.findUnique({ where: { id }, ...WHOLE });
     return row && { proposal: headOf(row), changes: JSON.parse(row.changes) };
   }
 
@@ -133,7 +138,7 @@ export class Proposals extends Records {
    */
   add(
     metalakeId: number,
-    { proposer, request, draft, needed, ...fields }: ProposalRecord,
+    { proposer, request, draft, needed, breaks, ...fields }: ProposalRecord,
     shouldStore: (open: number, duplicate?: number) => boolean,
   ): Promise<number> {
     const own = { metalakeId, proposerId: proposer.id, status: OPEN };
@@ -145,12 +150,15 @@ export class Proposals extends Records {
       sentAt: new Date(),
       format: LOG_FORMAT,
       needed: JSON.stringify(needed),
+      breakReason: breaks?.reason,
+      broken: breaks && [...breaks.checks],
       draftId: draft?.id,
       draftVersion: draft?.version,
     };
     const same = request ? { objectId: request.objectId, until: { gt: data.sentAt } } : { changes: fields.changes };
     return this.database.transaction(async (tx) => {
       await tx.$executeRaw`SELECT pg_advisory_xact_lock(${metalakeId}::int, ${proposer.id}::int)`;
+      if (draft) await lockDraft(tx, draft);
       const duplicate = await tx.proposal.findFirst({ where: { ...own, ...same }, select: { id: true } });
       if (!shouldStore(await tx.proposal.count({ where: own }), duplicate?.id)) return 0;
       return (await tx.proposal.create({ data, select: { id: true } })).id;
@@ -158,25 +166,24 @@ export class Proposals extends Records {
   }
 
   noteFirstApproval(proposal: Proposal, by: User, comment: string): Promise<void> {
-    const data = { author: by.name, authorId: by.id, comment: comment || null };
-    return updateOpen(this.prisma, proposal, data);
+    const data = { proposalId: proposal.id, approver: by.name, approverId: by.id, comment: comment || null };
+    return this.database.transaction(async (tx) => {
+      await updateOpen(tx, proposal, { authorId: by.id });
+      await tx.firstApproval.create({ data: { ...data, at: new Date() } });
+    });
   }
 
   close(proposal: Proposal, status: 'rejected' | 'withdrawn', by: User, comment?: string): Promise<void> {
     return updateOpen(this.prisma, proposal, closing(status, by, comment));
   }
 
-  /** For the transaction of the approved write. It closes the draft too, unless that has been edited since. */
+  /** For the transaction of the approved write. It closes the draft first, as every edit of a draft locks in that order. */
   async closeApproved(
     tx: Transaction,
     proposal: Proposal,
     { by, comment, draft, appliedAs }: ProposalOrigin & { by: User; comment: string; appliedAs: number },
   ): Promise<void> {
+    if (draft) await claim(tx, draft, { by, as: appliedAs, approved: proposal.id });
     await updateOpen(tx, proposal, { ...closing('approved', by, comment), appliedAs });
-    if (draft)
-      await tx.draft.updateMany({
-        where: { ...draft, appliedAs: null },
-        data: { version: draft.version + 1, appliedAs },
-      });
   }
 }

@@ -14,14 +14,15 @@ export async function propose(
   json: string,
   message: string | undefined,
   reason: string,
+  breakReason = '',
 ): Promise<Result<number>> {
   return actionIn(metalake, (requester) =>
-    proposals.sendProposal(requester, { changes: parseJson(json) as Change[], message, reason }),
+    proposals.sendProposal(requester, { changes: parseJson(json) as Change[], message, reason, breakReason }),
   );
 }
 
-export async function proposeDraft(metalake: string, asked: drafts.Applying): Promise<Result<number>> {
-  return actionIn(metalake, (requester) => drafts.proposeDraft(requester, parseOrRefuse(drafts.Applying, asked)));
+export async function proposeDraft(metalake: string, asked: drafts.Proposing): Promise<Result<number>> {
+  return actionIn(metalake, (requester) => drafts.proposeDraft(requester, parseOrRefuse(drafts.Proposing, asked)));
 }
 
 export async function requestAccess(metalake: string, request: proposals.NewRequest): Promise<Result<number>> {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { VisibleProposal } from '../../../changes/proposals';
 import { LIMITS } from '../../../model/limits';
-import type { State } from '../../../model/state';
 import { NewRequest, requestAccess, withdraw } from '../../../services/proposals';
 import { ProposalReader } from '../../../services/proposals/reader';
-import { ProposalRow, rowOf } from '../../../services/proposals/views';
+import { ProposalRow, rowOf } from '../../../services/proposals/row';
+import type { Requester } from '../../../services/requester';
 import { flag, wholeNumber } from '../../request';
 import { ProposedReply } from '../common-replies';
 import { METALAKE, named, read, success } from '../route';
@@ -12,8 +12,8 @@ import { writeRecord } from '../write';
 
 const Proposal = named('Proposal', ProposalRow, 'A write, or a request to read, that was sent for approval.');
 
-const toWire = (state: State, opened: Omit<VisibleProposal, 'part'>): z.input<typeof Proposal> =>
-  Proposal.encode(rowOf(state, opened));
+const toWire = (requester: Requester, opened: Omit<VisibleProposal, 'part'>): z.input<typeof Proposal> =>
+  Proposal.encode(rowOf(requester, opened));
 
 const all = `${METALAKE}/proposals` as const;
 const one = { path: `${all}/{proposal}`, params: { proposal: wholeNumber } } as const;
@@ -37,10 +37,10 @@ export const PROPOSAL_ROUTES = [
       const seen = new ProposalReader(requester);
       if (!closed) {
         const open = await seen.open();
-        return { proposals: open.map((opened) => toWire(requester.state, opened)), total: open.length };
+        return { proposals: open.map((opened) => toWire(requester, opened)), total: open.length };
       }
       const { heads, total } = await seen.closed({ skip: offset, take: LIMITS.usualPageEntries });
-      return { proposals: heads.map((proposal) => toWire(requester.state, { proposal })), total };
+      return { proposals: heads.map((proposal) => toWire(requester, { proposal })), total };
     },
   ),
   read(
@@ -54,7 +54,7 @@ export const PROPOSAL_ROUTES = [
       const opened = await new ProposalReader(requester).one(params.proposal);
       const { evaluation } = opened;
       const approvers = evaluation && evaluation.lapsed === undefined ? evaluation.approvers.names() : [];
-      return { proposal: toWire(requester.state, opened), approvers };
+      return { proposal: toWire(requester, opened), approvers };
     },
   ),
   writeRecord(
