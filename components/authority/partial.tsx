@@ -11,9 +11,8 @@ export function PartialNote({ className = '' }: { className?: string }): ReactNo
       <EyeOff className="mt-0.5 size-3.5 shrink-0" />
       <span>
         {overseesAny
-          ? 'Partial: you see other people’s access only on objects where you have MANAGE_GRANTS.'
-          : 'Partial: you see only your own access. Other people’s takes MANAGE_GRANTS on the object.'}{' '}
-        Seeing all of it takes VIEW_ACCESS.
+          ? 'Partial: you see other people’s access only on the objects whose access you manage.'
+          : 'Partial: you see only your own access.'}
       </span>
     </p>
   );

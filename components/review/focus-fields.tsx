@@ -50,7 +50,7 @@ export function FocusFields(): ReactNode {
   );
   return (
     <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-[3fr_3fr_2fr_2fr]">
-      {picker('scope', 'Scope', 'The whole metalake')}
+      {picker('scope', 'Where', 'Every catalog')}
       {picker('tag', 'Tag', 'Any tag, or none', tagValue)}
       {knows.members && picker('group', 'Group', 'Any group, or none')}
       {overseesAny && picker('user', 'Person', 'Everyone')}

@@ -9,7 +9,7 @@ import { count } from '@/components/ui/format';
 import { actionsColumn, Table } from '@/components/ui/table';
 import type { ShownRow } from '@/lib/services/access/review';
 
-function Term({
+function Line({
   icon: Icon,
   tone = 'text-warn',
   children,
@@ -26,31 +26,31 @@ function Term({
   );
 }
 
-function Terms({ row: { filter, masks, hidden, taggedInClear, more } }: { row: ShownRow }): ReactNode {
+function WhatTheySee({ row: { filter, masks, hidden, taggedInClear, more } }: { row: ShownRow }): ReactNode {
   const isFull = filter === null && masks.length + hidden.length === 0;
   return (
     <div className="text-xs leading-5 wrap-anywhere text-muted">
       {isFull && (
-        <Term icon={Eye} tone="text-good">
+        <Line icon={Eye} tone="text-good">
           All of it, in clear
-        </Term>
+        </Line>
       )}
       {filter !== null && (
-        <Term icon={Filter}>
+        <Line icon={Filter}>
           Only rows where <Code>{filter}</Code>
-        </Term>
+        </Line>
       )}
       {[...masks, ...hidden.map((column) => ({ column, mask: undefined }))].map(({ column, mask }) => (
-        <Term key={column} icon={EyeOff}>
+        <Line key={column} icon={EyeOff}>
           <Name>{column}</Name> is {mask ? maskText(mask) : 'hidden'}
-        </Term>
+        </Line>
       ))}
       {more.limited > 0 && <p className="pl-4.5">and {count(more.limited, 'more column')}</p>}
       {taggedInClear.length > 0 && (
-        <Term icon={Eye} tone="text-accent">
+        <Line icon={Eye} tone="text-accent">
           Tagged, in clear: <Name>{taggedInClear.join(', ')}</Name>
           {more.inClear > 0 && ` and ${count(more.inClear, 'more column')}`}
-        </Term>
+        </Line>
       )}
     </div>
   );
@@ -78,7 +78,7 @@ export function ReviewRows({ rows }: { rows: readonly ShownRow[] }): ReactNode {
             </div>
           ),
         },
-        { head: 'What they see', className: 'w-1/4', cell: (row) => <Terms row={row} /> },
+        { head: 'What they see', className: 'w-1/4', cell: (row) => <WhatTheySee row={row} /> },
         actionsColumn(({ user, object }) => (
           <Button small aria-label={`Explain ${user} on ${object}`} onClick={() => explain(user, object)}>
             Explain

@@ -6,7 +6,8 @@ import { Badge } from '@/components/ui/badge';
 import { Code } from '@/components/ui/card';
 import { lower } from '@/components/ui/format';
 import type { PolicyStep, SubjectRoute, Step, TagOrigin, Thing } from '@/lib/engine';
-import { COLLECTION_TYPES, isOneOf } from '@/lib/model/vocabulary';
+import { ownerTypeLabel, privilegeLabel } from '@/lib/model/labels';
+import { COLLECTION_TYPES, isOneOf, type Privilege } from '@/lib/model/vocabulary';
 import { StopArrow, StopBox } from './stop';
 
 /** A box in the path, with the words on the arrow that leads to it. */
@@ -27,6 +28,10 @@ export function ThingLink({ thing: { type, name } }: { thing: Thing }): ReactNod
   );
 }
 
+function PrivilegeName({ name }: { name: string }): ReactNode {
+  return <span title={name}>{privilegeLabel(name as Privilege)}</span>;
+}
+
 function routeStops(user: string, { groups, role, owner, everyone }: SubjectRoute): Stop[] {
   const stops: Stop[] = [
     { caption: 'User', body: <NameLink to={{ kind: 'user', name: user }} /> },
@@ -35,7 +40,7 @@ function routeStops(user: string, { groups, role, owner, everyone }: SubjectRout
   if (role !== undefined) stops.push({ caption: 'has role', body: <NameLink to={{ kind: 'role', name: role }} /> });
   if (owner)
     stops.push({
-      caption: `is ${lower(owner.type)} of the ${lower(owner.of.type)}`,
+      caption: `is ${ownerTypeLabel(owner.type)} of the ${lower(owner.of.type)}`,
       body: <ThingLink thing={owner.of} />,
     });
   if (everyone) {
@@ -68,8 +73,8 @@ function stopsOf(step: Step, user: string, object: string): Stop[] {
     return [
       ...route,
       {
-        caption: step.effect === 'ALLOW' ? 'is granted' : 'is denied',
-        body: <Name>{step.privilege}</Name>,
+        caption: step.effect === 'ALLOW' ? 'has a grant to' : 'is denied the right to',
+        body: <PrivilegeName name={step.privilege} />,
         decisive: true,
       },
       { caption: `on the ${lower(step.on.type)}`, body: <ThingLink thing={step.on} /> },
@@ -101,7 +106,11 @@ function PolicyNote({ step, hides }: { step: PolicyStep; hides: boolean }): Reac
       ) : hides ? (
         'this column only'
       ) : (
-        <Name>{step.action ?? ''}</Name>
+        step.action && (
+          <span>
+            by a policy: <PrivilegeName name={step.action} />
+          </span>
+        )
       )}
       {step.status === 'EXCEPTED' && <span>· does not apply to this user</span>}
       {step.status === 'SET_ASIDE' && <span>· superseded by</span>}

@@ -6,10 +6,12 @@ import { useConsole } from '@/components/console/context';
 import { LensContext } from '@/components/console/lens';
 import { NamesPicker } from '@/components/console/pickers';
 import { DiscrepancyCard, useDiscrepancies } from '@/components/rollout/discrepancies';
+import { capital } from '@/components/ui/format';
 import { Checkbox, Select } from '@/components/ui/inputs';
 import { Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import { Segmented } from '@/components/ui/segmented';
+import { privilegeLabel } from '@/lib/model/labels';
 import { type Action, ACTIONS } from '@/lib/model/vocabulary';
 import { ByObject, ByPerson } from './access-list';
 import { ExplanationDrawer } from './explanation';
@@ -27,9 +29,12 @@ function Circumstances(): ReactNode {
         <span className="text-muted">Action</span>
         <Select<Action | ''>
           aria-label="Action"
-          className="w-44"
+          className="w-48"
           value={url.action ?? ''}
-          options={[{ value: '', label: 'Read (any type)' }, ...ACTIONS]}
+          options={[
+            { value: '', label: 'Read' },
+            ...ACTIONS.map((value) => ({ value, label: capital(privilegeLabel(value)) })),
+          ]}
           onChange={(action) => set({ action: action || null })}
         />
       </label>
