@@ -97,8 +97,8 @@ test.describe('on a small company', () => {
     await expect(page.getByText('Live · revision 2')).toBeVisible();
     await expect(me.card('Selection')).toBeHidden();
 
-    await me.fill('Search objects and columns', 'orders');
-    await me.check('Select all results on this page');
+    await me.fill('Search names and tags', 'orders');
+    await me.check('Select lakehouse.finance.orders');
     await me.chooseTag('Tag the selection', 'certified');
     await me.click('Remove a tag');
     await expect(me.card('Who gains and loses')).toContainText('2 people lose access to 1 object');
@@ -150,7 +150,8 @@ test.describe('on a small company', () => {
     await me.fill('Name', 'money');
     await me.click('Add owner');
     await me.pick('Owner', 'stewards');
-    await me.fill('Ownership type', 'KEEPER');
+    await me.select('Ownership type', 'Another type…');
+    await me.fill('Name of the type', 'KEEPER');
     await me.save('Create collection');
     await me.sees('money');
 

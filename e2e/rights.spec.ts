@@ -51,7 +51,7 @@ test('a plain user gets their own access, and nobody else’s reaches their brow
   await paula.sees('revenue');
 
   await paula.find('hr.pay.salaries');
-  await expect(paula.card('Who may steward it')).toContainText('You may not tag');
+  await expect(paula.card('Who may change it')).toContainText('You may not tag');
   await paula.go('Simulator');
   await expect(paula.page.getByRole('note')).toContainText('you see only your own access');
   await paula.go('Changes');
@@ -61,7 +61,7 @@ test('a plain user gets their own access, and nobody else’s reaches their brow
   await expect(paula.page.getByRole('row', { name: 'sales.eu.orders' })).toContainText('paula');
   await paula.go('Tags');
   const lack = await whyNot(paula, 'New tag');
-  await expect(lack).toContainText('It takes CREATE_TAG on the metalake prod.');
+  await expect(lack).toContainText('It takes permission to create tags (CREATE_TAG) on the metalake prod.');
   await expect(lack).toContainText('Who has it: admin, olga');
   await paula.page.keyboard.press('Escape');
 
@@ -76,7 +76,11 @@ test('a plain user gets their own access, and nobody else’s reaches their brow
   await expect(paula.page.getByRole('navigation', { name: 'tags' })).not.toContainText('hers');
 
   await paula.page.goto(`${server.url}/m/prod/conflicts`);
-  await expect(paula.page.getByText('It takes MANAGE_GRANTS on the metalake prod, or VIEW_ACCESS')).toBeVisible();
+  await expect(
+    paula.page.getByText(
+      'It takes permission to manage access (MANAGE_GRANTS) on the metalake prod, or permission to see',
+    ),
+  ).toBeVisible();
   const all = (await Promise.all(received)).join('\n');
   expect(all).toContain('sales.eu.orders');
   expect(all.match(/"(bob|cara|tess|uma|gus|sales_grants|hiring)\\?"/g)).toBeNull();
@@ -113,7 +117,9 @@ test('the manager of one catalog simulates, grants and drafts there, and sees no
   await expect(await manny.explain('bob', 'sales.eu.orders')).toContainText('Allowed');
   await manny.close();
   await manny.pick('Object', 'hr.pay.salaries');
-  await expect(manny.page.getByText('It takes MANAGE_GRANTS on the table hr.pay.salaries')).toBeVisible();
+  await expect(
+    manny.page.getByText('It takes permission to manage access (MANAGE_GRANTS) on the table hr.pay.salaries'),
+  ).toBeVisible();
 
   await manny.find('payroll');
   await expect(manny.card('Grants')).toContainText('None there');
@@ -157,7 +163,7 @@ test('one template lets technical owners tag their own platform instance, with t
   await me.click('Edit');
   await me.click('Add owner', me.dialog);
   await me.pick('Owner', 'bob');
-  await me.fill('Ownership type', 'TECHNICAL_OWNER');
+  await me.select('Ownership type', 'TECHNICAL_OWNER');
   await me.save();
   await me.find('owners_tag');
   await me.click('Delete');
@@ -176,20 +182,22 @@ test('one template lets technical owners tag their own platform instance, with t
 
   const bob = await signedIn('bob');
   await bob.go('What I own');
-  await expect(bob.page.getByRole('row', { name: 'TECHNICAL_OWNER' })).toContainText('technical_owners_edit_tags');
+  await expect(bob.page.getByRole('row', { name: 'Technical owner' })).toContainText('technical_owners_edit_tags');
   await bob.find('hr.pay.salaries');
-  await expect(bob.card('Who may steward it').getByRole('listitem')).toHaveText([
-    /bob.*as TECHNICAL_OWNER of the catalog hr/,
+  await expect(bob.card('Who may change it').getByRole('listitem')).toHaveText([
+    /bob.*as technical owner of the catalog hr/,
   ]);
   await bob.chooseTag('Add tag', 'pii');
-  await expect(bob.dialog).toContainText('It takes APPLY_TAG on the tag pii.');
+  await expect(bob.dialog).toContainText('It takes permission to use tags (APPLY_TAG) on the tag pii.');
   await bob.pick('Tag', 'note');
   await bob.save();
   await expect(bob.card('Tags')).toContainText('note');
 
   await bob.find('sales.eu.leads');
   await bob.sees('leads');
-  await expect(await whyNot(bob, 'Add tag')).toContainText('It takes EDIT_TAGS on the table sales.eu.leads.');
+  await expect(await whyNot(bob, 'Add tag')).toContainText(
+    'It takes permission to tag objects (EDIT_TAGS) on the table sales.eu.leads.',
+  );
 });
 
 test('a wrong password is refused, and signing out ends the session in that browser', async ({ me, page, server }) => {

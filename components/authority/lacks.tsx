@@ -4,6 +4,7 @@ import { Name } from '@/components/console/name-link';
 import { useView } from '@/components/console/use-view';
 import { lower } from '@/components/ui/format';
 import type { Need } from '@/lib/model/faults';
+import { privilegeLabel } from '@/lib/model/labels';
 import type { ParamsOf } from '@/lib/services/console';
 import type { Intent, Lack } from '@/lib/services/access/authority';
 
@@ -19,8 +20,15 @@ export function useLacks(intent: Intent | undefined): readonly Lacking[] | undef
 function Privilege({ need: { privilege, on }, anywhere }: { need: Need; anywhere?: boolean }): ReactNode {
   return (
     <>
-      {privilege === 'OWNER' && 'being an '}
-      <b className="name font-semibold">{privilege}</b> {privilege === 'OWNER' ? 'of' : 'on'}{' '}
+      {privilege === 'OWNER' ? (
+        <>
+          being an <b className="font-semibold">owner</b> of
+        </>
+      ) : (
+        <>
+          permission to <b className="font-semibold">{privilegeLabel(privilege)}</b> (<Name>{privilege}</Name>) on
+        </>
+      )}{' '}
       {anywhere ? (
         `at least one ${privilege === 'APPLY_TAG' ? 'tag' : 'object'}`
       ) : (

@@ -6,14 +6,18 @@ import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { useView } from '@/components/console/use-view';
 import { Opens } from '@/components/form/opens';
+import { Term } from '@/components/help/term';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Empty } from '@/components/ui/notice';
 import { Screen, Split } from '@/components/ui/screen';
+import type { Ref } from '@/lib/services/refs';
 import { ObjectDetails } from './object-details';
 import { NewObjectDialog } from './object-dialog';
 import { Contents } from './object-lists';
+import { FilterFields, Results, useCatalogFilter } from './results';
 import { Selection } from './selection';
+import { TagObjectsButton } from './tagging';
 import { Tree } from './tree';
 
 function Top(): ReactNode {
@@ -25,13 +29,18 @@ function Top(): ReactNode {
         icon={Database}
         title="The catalog is empty"
         action={
-          <ButtonLink look="primary" icon={Import} href={pathTo('import')}>
-            Import your tables
-          </ButtonLink>
+          <>
+            <ButtonLink look="primary" icon={Import} href={pathTo('import')}>
+              Import your tables
+            </ButtonLink>
+            <Opens intent={{ to: 'object.create' }} label="Add a table by hand" icon={Plus}>
+              <NewObjectDialog />
+            </Opens>
+          </>
         }
       >
-        Import them from a sheet, dbt, DataHub, PostgreSQL or Trino. Or choose New object and give a table’s full name,
-        such as lakehouse.finance.orders. Its catalog and schema come with it.
+        Start with the tables that you want to govern. Import them from a sheet, dbt, DataHub, PostgreSQL or Trino, or
+        type one in with its columns.
       </Empty>
     </Card>
   );
@@ -39,6 +48,16 @@ function Top(): ReactNode {
 
 export function Catalog(): ReactNode {
   const chosen = useSearchParams().get('object') ?? undefined;
+  const filter = useCatalogFilter();
+  const tagTogether = (objects: Ref[], onDone: () => void): ReactNode => (
+    <TagObjectsButton label="Tag the selection" look="primary" tag={filter.tag} {...{ objects, onDone }} />
+  );
+  const list = (
+    <>
+      <FilterFields filter={filter} />
+      <Tree chosen={chosen} />
+    </>
+  );
   const create = (
     <Opens intent={{ to: 'object.create' }} label="New object" look="primary" icon={Plus}>
       <NewObjectDialog />
@@ -47,12 +66,23 @@ export function Catalog(): ReactNode {
   return (
     <Screen
       title="Catalog"
-      lead="The data, its tags and its owners. Tick objects or columns to tag many at once."
+      lead={
+        <>
+          Your tables and other <Term of="object">objects</Term>, with their <Term of="tag">tags</Term> and owners. Tick
+          rows to tag many at once.
+        </>
+      }
       actions={create}
     >
-      <Selection>
-        <Split list={<Tree chosen={chosen} />}>
-          {chosen === undefined ? <Top /> : <ObjectDetails key={chosen} name={chosen} />}
+      <Selection actions={tagTogether}>
+        <Split list={list}>
+          {filter.isSet ? (
+            <Results filter={filter} />
+          ) : chosen === undefined ? (
+            <Top />
+          ) : (
+            <ObjectDetails key={chosen} name={chosen} />
+          )}
         </Split>
       </Selection>
     </Screen>

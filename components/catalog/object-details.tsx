@@ -1,18 +1,18 @@
-import { Grid3x3, KeyRound, Pencil, TextCursorInput, X } from 'lucide-react';
+import { Grid3x3, KeyRound, Pencil, TextCursorInput } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { Headline } from '@/components/console/directory';
-import { Row, Rows } from '@/components/console/lists';
-import { Ancestry, NameLink, NameLinks, TagChip } from '@/components/console/name-link';
+import { Ancestry, NameLink, NameLinks } from '@/components/console/name-link';
 import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
-import { ConfirmButton, DeleteButton } from '@/components/form/confirm';
+import { DeleteButton } from '@/components/form/confirm';
 import { Opens } from '@/components/form/opens';
+import { ownerTypeTitle } from '@/components/form/owners-field';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
-import { Card, Facts, Nothing } from '@/components/ui/card';
+import { Facts, Nothing } from '@/components/ui/card';
 import { capital } from '@/components/ui/format';
-import { Blank } from '@/components/ui/notice';
+import { ownerTypeLabel } from '@/lib/model/labels';
 import { shortName } from '@/lib/model/names';
 import type { AnswerOf } from '@/lib/services/console';
 import { EditObjectDialog } from './object-dialog';
@@ -20,54 +20,10 @@ import { Columns, Contents, GrantsOn, PoliciesInForce } from './object-lists';
 import { KeepButton, originText } from './origin';
 import { RenameDialog } from './rename-dialog';
 import { Stewards } from './stewards';
-import { TagObjectsButton, untagging } from './tagging';
+import { TagsCard } from './tags-card';
 import { ViewSources, ViewsReading } from './view-sources';
 
 type Details = AnswerOf<'object'>;
-
-function TagsCard({ details: { ref, tags } }: { details: Details }): ReactNode {
-  return (
-    <Card title="Tags" actions={<TagObjectsButton label="Add tag" small objects={[ref]} />}>
-      {tags.length === 0 && <Blank>It has no tags, and inherits none.</Blank>}
-      <Rows>
-        {tags.map(({ tag, values, from, standing, origins }) => (
-          <Row key={JSON.stringify([tag, from.name])}>
-            <TagChip tag={tag} values={values} struck={standing === 'overridden'} />
-            <span className="min-w-0 flex-1 text-xs text-muted">
-              {standing === 'own'
-                ? 'Its own'
-                : standing === 'inherited'
-                  ? 'Inherited from '
-                  : 'Overridden, though restrictions still see it. From '}
-              {standing !== 'own' && <NameLink to={from} bare />}
-              {origins.length > 0 && <span className="wrap-anywhere"> · {originText(origins)}</span>}
-            </span>
-            {standing === 'own' && (
-              <span className="flex">
-                <KeepButton
-                  what={tag}
-                  origins={origins}
-                  intent={{ to: 'tag.assign', name: ref.name, tag }}
-                  change={{ op: 'tag.assign', object: ref.name, tag, values: [...values] }}
-                />
-                {values.length > 0 && (
-                  <TagObjectsButton iconOnly label={`Change ${tag}`} objects={[ref]} tag={tag} values={values} />
-                )}
-                <ConfirmButton
-                  intent={{ to: 'tag.assign', name: ref.name, tag }}
-                  iconOnly
-                  icon={X}
-                  label={`Remove ${tag}`}
-                  {...untagging(ref.name, tag)}
-                />
-              </span>
-            )}
-          </Row>
-        ))}
-      </Rows>
-    </Card>
-  );
-}
 
 function Owners({ object, owners }: { object: string; owners: Details['owners'] }): ReactNode {
   if (owners.length === 0) return <Nothing />;
@@ -75,13 +31,13 @@ function Owners({ object, owners }: { object: string; owners: Details['owners'] 
     <span key={at} className="inline-flex flex-wrap items-center gap-1.5">
       <NameLink to={owner} />
       <Badge>
-        {type}
+        {ownerTypeTitle(type)}
         {of && ` of ${shortName(of.name)}`}
       </Badge>
       {given && <span className="text-xs wrap-anywhere text-muted">{originText([given])}</span>}
       {given && !of && (
         <KeepButton
-          what={`${owner.name} as ${type}`}
+          what={`${owner.name} as ${ownerTypeLabel(type)}`}
           origins={[given]}
           intent={{ to: 'object.owners', name: object }}
           change={{
@@ -157,7 +113,7 @@ export function ObjectDetails({ name }: { name: string }): ReactNode {
         return (
           <>
             <Summary details={details} />
-            <TagsCard details={details} />
+            <TagsCard of={ref} tags={details.tags} />
             {(ref.type === 'CATALOG' || ref.type === 'SCHEMA') && <Contents parent={ref} />}
             {(ref.type === 'TABLE' || ref.type === 'VIEW') && <Columns object={ref.name} />}
             {ref.type === 'VIEW' && <ViewSources object={ref.name} />}

@@ -24,7 +24,7 @@ function NameFields(): ReactNode {
       ? 'lakehouse'
       : type === 'SCHEMA'
         ? 'lakehouse.finance, or nested lakehouse.finance:eu'
-        : 'lakehouse.finance.orders';
+        : 'lakehouse.finance.orders: catalog, schema and name';
   return (
     <div className="flex gap-3">
       <SelectField name="type" label="Type" className="w-32" options={TYPES} />
@@ -33,7 +33,7 @@ function NameFields(): ReactNode {
         label="Full name"
         className="flex-1"
         autoFocus
-        hint={`Such as ${example}. Missing parents are created. A part that holds . or : goes in \`backticks\`.`}
+        hint={`Such as ${example}. A catalog or schema that is new is created with it. Put \`backticks\` around a part that holds . or :`}
       />
     </div>
   );
@@ -60,8 +60,13 @@ function ObjectFields(): ReactNode {
         </RowsField>
       )}
       {type === 'VIEW' && <ViewFields />}
-      <OwnersField hint="An OWNER may do everything here and below. Other types count only where a policy names them." />
-      <NamesField name="in" kind="collection" label="In collections" />
+      <OwnersField hint="An owner may do everything with it and with what is in it. Other types, such as technical owner, get rights only from a policy." />
+      <NamesField
+        name="in"
+        kind="collection"
+        label="In collections"
+        hint="Optional: the domains or data products that it belongs to."
+      />
     </>
   );
 }

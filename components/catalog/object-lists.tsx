@@ -1,24 +1,22 @@
-import { EyeOff, Plus } from 'lucide-react';
+import { EyeOff, Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { GrantSentence } from '@/components/conflicts/finding-details';
+import { useConsole } from '@/components/console/context';
 import { ListCard, Row, RowsCard, useList, usePages } from '@/components/console/lists';
 import { kindLabel, NameLink, TagChips } from '@/components/console/name-link';
 import { Opens } from '@/components/form/opens';
+import { Term } from '@/components/help/term';
 import { PolicyLine } from '@/components/policies/badges';
+import { TextLink } from '@/components/ui/link';
+import { Blank } from '@/components/ui/notice';
 import { actionsColumn, Table, type TableColumn } from '@/components/ui/table';
 import { distinct } from '@/lib/model/values';
 import type { SourcedTag } from '@/lib/services/catalog/objects';
 import type { Ref } from '@/lib/services/refs';
-import { NewObjectDialog } from './object-dialog';
+import { EditObjectDialog, NewObjectDialog } from './object-dialog';
 import { originText } from './origin';
-import { Tick } from './selection';
+import { ticksColumn } from './selection';
 import { TagObjectsButton } from './tagging';
-
-const ticks = <T extends Ref>(rows: readonly T[]): TableColumn<T> => ({
-  head: <Tick refs={rows} label="Select all on this page" />,
-  className: 'w-0',
-  cell: (row) => <Tick refs={[row]} label={`Select ${row.name}`} />,
-});
 
 const named: TableColumn<Ref & { comment?: string }> = {
   head: 'Name',
@@ -33,11 +31,13 @@ const named: TableColumn<Ref & { comment?: string }> = {
   ),
 };
 
-const tagButton = actionsColumn<Ref>(({ kind, name, type }) => (
-  <TagObjectsButton iconOnly label={`Tag ${name}`} objects={[{ kind, name, type }]} />
-));
+/** `tag` is chosen at first. */
+export const tagButtonColumn = (tag?: string): TableColumn<Ref> =>
+  actionsColumn<Ref>(({ kind, name, type }) => (
+    <TagObjectsButton iconOnly label={`Tag ${name}`} objects={[{ kind, name, type }]} tag={tag} />
+  ));
 
-function OwnTags({ tags }: { tags: readonly SourcedTag[] }): ReactNode {
+export function OwnTags({ tags }: { tags: readonly SourcedTag[] }): ReactNode {
   const sources = distinct(tags.flatMap(({ origins }) => origins.flatMap((origin) => origin.sources)));
   const byHand = tags.some(({ origins }) => origins.length === 0 || origins.some((origin) => origin.byHand));
   return (
@@ -67,7 +67,7 @@ function Taggable<T extends Item>({
     <Table
       rows={rows}
       keyOf={({ name }) => name}
-      columns={[ticks(rows), named, kind, ownTags, more ?? false, tagButton]}
+      columns={[ticksColumn(rows), named, kind, ownTags, more ?? false, tagButtonColumn()]}
     />
   );
 }
@@ -80,7 +80,12 @@ export function Contents({ parent }: { parent?: Ref }): ReactNode {
     </Opens>
   );
   return (
-    <ListCard title={parent ? 'Contents' : 'Catalogs'} actions={add} query={query} empty="Nothing is in here yet.">
+    <ListCard
+      title={parent ? 'Contents' : 'Catalogs'}
+      actions={add}
+      query={query}
+      empty="Nothing is in here yet. Choose Add, or import your tables."
+    >
       {(rows) => (
         <Taggable
           rows={rows}
@@ -97,14 +102,19 @@ export function Columns({ object }: { object: string }): ReactNode {
     <ListCard
       title="Columns"
       query={query}
-      empty="No columns are listed. Where a mask would cover them, reading is refused until they are."
+      actions={
+        <Opens intent={{ to: 'object.update', name: object }} label="Edit columns" small icon={Pencil}>
+          <EditObjectDialog name={object} />
+        </Opens>
+      }
+      empty="No columns are listed yet. Add them with Edit columns, to tag and mask them. Until then, anyone whom a mask applies to is refused the whole table."
     >
       {(rows) => (
         <Taggable
           rows={rows}
           kind={{ head: 'Data type', cell: ({ dataType }) => <span className="name text-muted">{dataType}</span> }}
           more={{
-            head: 'Masks',
+            head: 'Masked by',
             cell: ({ masks }) =>
               masks.map((name) => (
                 <span key={name} className="flex items-center gap-1.5 text-xs">
@@ -120,9 +130,20 @@ export function Columns({ object }: { object: string }): ReactNode {
 }
 
 export function PoliciesInForce({ object }: { object: string }): ReactNode {
+  const { pathTo, abilities } = useConsole();
   const query = usePages('policiesInForce', { object });
+  const none = (
+    <Blank>
+      No policy applies to it yet.{' '}
+      {abilities.edits && (
+        <>
+          Tag it, then <TextLink href={pathTo('policies/edit')}>write a policy</TextLink> for that tag.
+        </>
+      )}
+    </Blank>
+  );
   return (
-    <RowsCard title="Policies in force" query={query} empty="No policy matches it.">
+    <RowsCard title="Policies that apply" query={query} empty={none}>
       {(row) => <PolicyLine key={row.definition.name} {...row} />}
     </RowsCard>
   );
@@ -131,7 +152,16 @@ export function PoliciesInForce({ object }: { object: string }): ReactNode {
 export function GrantsOn({ object }: { object: string }): ReactNode {
   const query = usePages('grantsOn', { object });
   return (
-    <RowsCard title="Grants here and above" query={query} empty="No role has a grant that reaches it.">
+    <RowsCard
+      title="Grants here and above"
+      hint={
+        <>
+          What roles may do through a <Term of="grant">grant</Term>, whatever the tags are.
+        </>
+      }
+      query={query}
+      empty="No role has a grant that reaches it."
+    >
       {(grant) => (
         <Row key={JSON.stringify(grant)}>
           <GrantSentence grant={grant} />

@@ -30,7 +30,7 @@ export function KeepButton({ what, origins, intent, change }: KeepProps): ReactN
       iconOnly
       icon={Pin}
       label={`Keep ${what}`}
-      title={`Keep ${what}, even if its source no longer gives it?`}
+      title={`Keep ${what}, even if a later import no longer lists it?`}
       verb="Keep"
       message={`Kept ${what}`}
       changes={[change]}

@@ -1,20 +1,44 @@
 import { createContext, type ReactNode, use, useState } from 'react';
+import { toast } from 'sonner';
+import { useConsole } from '@/components/console/context';
+import { LensContext } from '@/components/console/lens';
+import { read, type ReadError } from '@/components/console/read';
 import { Button } from '@/components/ui/button';
 import { number } from '@/components/ui/format';
 import { Checkbox } from '@/components/ui/inputs';
+import type { TableColumn } from '@/components/ui/table';
+import type { ParamsOf } from '@/lib/services/console';
+import type { Page } from '@/lib/services/paging';
 import type { Ref } from '@/lib/services/refs';
-import { TagObjectsButton } from './tagging';
 
-type Selected = ReadonlyMap<string, Ref>;
+interface Selected {
+  has(ref: Ref): boolean;
+  set(refs: readonly Ref[], on: boolean): void;
+}
 
-const Context = createContext<[Selected, (selected: Selected) => void]>([new Map(), () => undefined]);
+const Context = createContext<Selected>({ has: () => false, set: () => undefined });
 
-/** Objects and columns ticked anywhere in the catalog, to be tagged together. */
-export function Selection({ children }: { children: ReactNode }): ReactNode {
-  const [selected, select] = useState<Selected>(new Map());
+interface SelectionProps {
+  /** Draws the buttons that act on what is ticked. */
+  readonly actions: (objects: Ref[], clear: () => void) => ReactNode;
+  readonly children: ReactNode;
+}
+
+/** Objects and columns that are ticked anywhere in `children`, to be changed together. */
+export function Selection({ actions, children }: SelectionProps): ReactNode {
+  const [selected, select] = useState<ReadonlyMap<string, Ref>>(new Map());
   const clear = (): void => select(new Map());
+  const set: Selected['set'] = (refs, on) =>
+    select((last) => {
+      const next = new Map(last);
+      for (const { kind, name, type } of refs) {
+        if (on) next.set(name, { kind, name, type });
+        else next.delete(name);
+      }
+      return next;
+    });
   return (
-    <Context value={[selected, select]}>
+    <Context value={{ has: ({ name }) => selected.has(name), set }}>
       {children}
       {selected.size > 0 && (
         <div
@@ -23,7 +47,7 @@ export function Selection({ children }: { children: ReactNode }): ReactNode {
           className="sticky bottom-4 z-30 mx-auto flex w-fit items-center gap-2 rounded-xl border bg-surface py-2 pr-2 pl-4 shadow-xl"
         >
           <span className="mr-2 font-medium">{number(selected.size)} selected</span>
-          <TagObjectsButton label="Tag the selection" look="primary" objects={[...selected.values()]} onDone={clear} />
+          {actions([...selected.values()], clear)}
           <Button look="quiet" onClick={clear}>
             Clear
           </Button>
@@ -34,22 +58,44 @@ export function Selection({ children }: { children: ReactNode }): ReactNode {
 }
 
 /** Ticks one row, or with several, all of them. */
-export function Tick({ refs, label }: { refs: readonly Ref[]; label: string }): ReactNode {
-  const [selected, select] = use(Context);
-  const change = (on: boolean): void => {
-    const next = new Map(selected);
-    for (const { kind, name, type } of refs) {
-      if (on) next.set(name, { kind, name, type });
-      else next.delete(name);
-    }
-    select(next);
-  };
+function Tick({ refs, label }: { refs: readonly Ref[]; label: string }): ReactNode {
+  const { has, set } = use(Context);
+  const checked = refs.every(has);
   return (
     <Checkbox
       aria-label={label}
       className="flex!"
-      checked={refs.every(({ name }) => selected.has(name))}
-      onChange={change}
+      checked={checked}
+      mixed={!checked && refs.some(has)}
+      onChange={(on) => set(refs, on)}
     />
+  );
+}
+
+export const ticksColumn = <T extends Ref>(rows: readonly T[]): TableColumn<T> => ({
+  head: <Tick refs={rows} label="Select all on this page" />,
+  className: 'w-0',
+  cell: (row) => <Tick refs={[row]} label={`Select ${row.name}`} />,
+});
+
+/** Ticks what a search finds on all its pages. */
+export function SelectMatches({ filter, of }: { filter: ParamsOf<'catalogMatches'>; of: Page<Ref> }): ReactNode {
+  const { metalake } = useConsole();
+  const lens = use(LensContext);
+  const { set } = use(Context);
+  const [busy, setBusy] = useState(false);
+  if (of.total <= of.size) return null;
+  const selectAll = async (): Promise<void> => {
+    setBusy(true);
+    await read(metalake, lens, 'catalogMatches', filter).then(
+      (refs) => set(refs, true),
+      ({ message }: ReadError) => toast.error(message),
+    );
+    setBusy(false);
+  };
+  return (
+    <Button look="quiet" small busy={busy} onClick={selectAll} className="-my-1 text-accent!">
+      Select all {number(of.total)} that match
+    </Button>
   );
 }

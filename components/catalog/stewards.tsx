@@ -3,12 +3,16 @@ import { useConsole } from '@/components/console/context';
 import { RowsCard, usePages } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';
-import { lower } from '@/components/ui/format';
+import { capital, lower } from '@/components/ui/format';
 import type { Step } from '@/lib/engine';
+import { ownerTypeLabel, privilegeLabel } from '@/lib/model/labels';
 import { STEWARDSHIP_ACTIONS, type Action } from '@/lib/model/vocabulary';
 
 export function ActionBadges({ actions }: { actions: readonly Action[] }): ReactNode {
-  const words = actions.length === STEWARDSHIP_ACTIONS.length ? ['Every stewardship action'] : actions;
+  const words =
+    actions.length === STEWARDSHIP_ACTIONS.length
+      ? ['Every kind of change']
+      : actions.map((action) => capital(privilegeLabel(action)));
   return words.map((word) => (
     <Badge key={word} tone="good">
       {word}
@@ -33,7 +37,7 @@ function Why({ step }: { step: Step }): ReactNode {
       )}
       {owner && (
         <>
-          as {owner.type} of the {lower(owner.of.type)} <Name>{owner.of.name}</Name>{' '}
+          as {ownerTypeLabel(owner.type)} of the {lower(owner.of.type)} <Name>{owner.of.name}</Name>{' '}
         </>
       )}
       {role !== undefined && (
@@ -56,8 +60,8 @@ export function Stewards({ object }: { object: string }): ReactNode {
   const partial = query.data?.partial;
   return (
     <RowsCard
-      title="Who may steward it"
-      hint={partial && 'Only your own rights. Seeing other people’s takes MANAGE_GRANTS here, or VIEW_ACCESS.'}
+      title="Who may change it"
+      hint={partial && 'Only your own rights. To see other people’s, you need permission to manage access here.'}
       query={query}
       empty={partial ? 'You may not tag, describe or otherwise change it.' : 'Nobody.'}
     >

@@ -2,18 +2,14 @@ import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
-import { Paged, SideLink } from '@/components/console/lists';
-import { KindIcon, Name } from '@/components/console/name-link';
-import { useUrlListing } from '@/components/console/use-url';
+import { SideLink } from '@/components/console/lists';
+import { KindIcon } from '@/components/console/name-link';
 import { Loaded } from '@/components/console/loaded';
-import { type Listing, useView } from '@/components/console/use-view';
+import { useView } from '@/components/console/use-view';
 import { number } from '@/components/ui/format';
 import { Pager } from '@/components/ui/pager';
-import { SearchBox } from '@/components/ui/search-box';
 import { isWithin, shortName } from '@/lib/model/names';
-import { OBJECT_TYPES } from '@/lib/model/vocabulary';
 import type { AnswerOf } from '@/lib/services/console';
-import { Tick } from './selection';
 
 function Branch({ node, chosen }: { node: AnswerOf<'children'>['items'][number]; chosen: string }): ReactNode {
   const { pathOf } = useConsole();
@@ -72,52 +68,10 @@ function Level({ parent, chosen }: { parent?: string; chosen: string }): ReactNo
   );
 }
 
-function Results({ listing, chosen }: { listing: Listing; chosen: string }): ReactNode {
-  const { pathTo } = useConsole();
-  const { q, page } = listing.params;
-  return (
-    <Loaded query={useView('names', { kinds: ['object'], types: [...OBJECT_TYPES], size: 50, q, page })}>
-      {(found) => (
-        <Paged page={found} listing={listing} empty="Nothing here.">
-          {(refs) => (
-            <nav aria-label="Search results" className="overflow-y-auto p-1.5">
-              <div className="flex items-center gap-3 px-1.5 py-1 text-xs text-muted">
-                <Tick refs={refs} label="Select all results on this page" />
-                {found.similar ? 'No such name. Did you mean:' : `${number(found.total)} found`}
-              </div>
-              {refs.map((ref) => (
-                <div key={ref.name} className="flex items-center gap-1 pl-1.5">
-                  <Tick refs={[ref]} label={`Select ${ref.name}`} />
-                  <SideLink href={pathTo('catalog', { object: ref.name, q, page })} current={ref.name === chosen}>
-                    <KindIcon of={ref} />
-                    <span className="py-1 text-xs">
-                      <Name>{ref.name}</Name>
-                    </span>
-                  </SideLink>
-                </div>
-              ))}
-            </nav>
-          )}
-        </Paged>
-      )}
-    </Loaded>
-  );
-}
-
 export function Tree({ chosen = '' }: { chosen?: string }): ReactNode {
-  const listing = useUrlListing();
   return (
-    <>
-      <div className="border-b p-2">
-        <SearchBox label="Search objects and columns" of={listing} />
-      </div>
-      {listing.params.q ? (
-        <Results listing={listing} chosen={chosen} />
-      ) : (
-        <nav aria-label="Catalog tree" className="overflow-y-auto p-1.5">
-          <Level chosen={chosen} />
-        </nav>
-      )}
-    </>
+    <nav aria-label="Catalog tree" className="overflow-y-auto p-1.5">
+      <Level chosen={chosen} />
+    </nav>
   );
 }

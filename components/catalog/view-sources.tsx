@@ -23,7 +23,7 @@ export function ViewSources({ object }: { object: string }): ReactNode {
   return (
     <TableCard
       title="Reads"
-      hint="Whoever is denied, filtered or masked on these is refused this view, unless that policy is reviewed here."
+      hint="A view must not show what its sources hide. So whoever is denied, filtered or masked on one of these is refused the view, until someone reviews that policy in Edit."
       query={query}
       empty="No sources are listed. An import from PostgreSQL, Trino, dbt or DataHub fills them in."
       keyOf={({ name }) => name}
@@ -103,7 +103,7 @@ export function ViewFields(): ReactNode {
         label="Reviewed"
         noun="review"
         blank={{ policy: '', source: '' }}
-        hint="Your word that the view does not show what a policy keeps back on a source. It opens the view to those whom the policy restricts."
+        hint="Confirm that the view shows nothing that a policy hides on one of its sources. The people whom that policy restricts can then read the view."
       >
         {(path) => (
           <>

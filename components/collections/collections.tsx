@@ -13,8 +13,11 @@ import { DeleteButton } from '@/components/form/confirm';
 import { CommentField, NamesField, SelectField, TextField } from '@/components/form/fields';
 import { Opens } from '@/components/form/opens';
 import { OwnerList, OwnersField } from '@/components/form/owners-field';
+import { Term } from '@/components/help/term';
 import { Facts } from '@/components/ui/card';
 import { capital, lower } from '@/components/ui/format';
+import { TextLink } from '@/components/ui/link';
+import { Blank } from '@/components/ui/notice';
 import type { CollectionDef } from '@/lib/model/definitions';
 import { COLLECTION_TYPES } from '@/lib/model/vocabulary';
 import type { Editable } from '@/lib/services/catalog/definitions';
@@ -36,7 +39,7 @@ function CollectionDialog({ editing }: { editing?: Editable<CollectionDef> }): R
       </div>
       <CommentField />
       <NamesField name="in" kind="collection" label="In collections" />
-      <OwnersField hint="Owning a collection gives nothing by itself. Policies can name its owners." />
+      <OwnersField hint="Its owners get no access to the data in it, unless a policy gives them that." />
     </EntityDialog>
   );
 }
@@ -60,14 +63,19 @@ function CollectionDetails({ name }: { name: string }): ReactNode {
         return (
           <>
             <Headline of={of} comment={comment} actions={actions}>
-              <Facts of={{ Owners: <OwnerList owners={owners} />, 'Is in': <NameLinks to={outer} /> }} />
+              <Facts of={{ Owners: <OwnerList owners={owners} />, 'Part of': <NameLinks to={outer} /> }} />
             </Headline>
             <Graph around={name} />
             <RelatedCard
               {...of}
               relation="contents"
               title="What is in it"
-              empty="Nothing yet. Edit an object in the catalog to put it here, with all below it."
+              empty={
+                <Blank>
+                  Nothing yet. Open a table or schema in the <TextLink href={pathTo('catalog')}>Catalog</TextLink>,
+                  choose Edit, and add this under In collections.
+                </Blank>
+              }
             />
           </>
         );
@@ -81,9 +89,14 @@ export function Collections(): ReactNode {
     <Directory
       kind="collection"
       title="Collections"
-      lead="Domains, data products, glossary terms and platforms group objects across the tree."
+      lead={
+        <>
+          A <Term of="collection">collection</Term>, such as a domain or a data product, groups objects from anywhere in
+          the catalog.
+        </>
+      }
       creator={<CollectionDialog />}
-      empty="Make a domain, give it a steward, and a policy can give that steward rights over everything in it."
+      empty="Collections are optional. Create one, such as the domain Finance, and name its owners. A policy can then let them look after everything in it."
     >
       {(name) => <CollectionDetails name={name} />}
     </Directory>

@@ -88,7 +88,7 @@ export function Graph({ around }: { around: string }): ReactNode {
   return (
     <Card
       title="Graph"
-      hint="An arrow leads to the collection that one is in. An object in one is in all that it leads to."
+      hint="Each arrow points from a collection to one that it is part of. Its objects count as being in both."
     >
       <Loaded query={useView('collectionGraph', { around })}>
         {(graph) => <Drawn graph={graph} chosen={around} />}

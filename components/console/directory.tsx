@@ -15,13 +15,13 @@ import { useChosen } from './use-chosen';
 interface DirectoryProps {
   readonly kind: Exclude<EntityKind, 'policy'>;
   readonly title: string;
-  readonly lead: string;
+  readonly lead: ReactNode;
   /** The dialog that creates one. */
   readonly creator: ReactNode;
   readonly actions?: ReactNode;
   readonly above?: ReactNode;
   /** What to do first, while there are none. */
-  readonly empty: string;
+  readonly empty: ReactNode;
   readonly children: (name: string) => ReactNode;
 }
 
@@ -64,12 +64,15 @@ export function Directory({ kind, creator, actions, above, empty, children, ...s
     </>
   );
 
+  const create = (label: string, look?: 'primary'): ReactNode => (
+    <Opens intent={{ to: `${kind}.create` }} label={label} look={look} icon={Plus}>
+      {creator}
+    </Opens>
+  );
   const buttons = (
     <>
       {actions}
-      <Opens intent={{ to: `${kind}.create` }} label={`New ${kind}`} look="primary" icon={Plus}>
-        {creator}
-      </Opens>
+      {create(`New ${kind}`, 'primary')}
     </>
   );
   return (
@@ -78,7 +81,7 @@ export function Directory({ kind, creator, actions, above, empty, children, ...s
         {chosen !== undefined && <Fragment key={`${kind} ${chosen}`}>{children(chosen)}</Fragment>}
         {chosen === undefined && query.data?.total === 0 && !query.params.q && (
           <Card>
-            <Empty icon={KIND_ICONS[kind]} title={`No ${kind}s yet`}>
+            <Empty icon={KIND_ICONS[kind]} title={`No ${kind}s yet`} action={create(`Create the first ${kind}`)}>
               {empty}
             </Empty>
           </Card>

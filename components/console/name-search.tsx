@@ -4,7 +4,9 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { number } from '@/components/ui/format';
 import { useDebounced } from '@/components/ui/use-debounced';
 import type { Kind } from '@/lib/model/change';
+import { EVERY_OBJECT, isBuiltIn } from '@/lib/model/tagging';
 import type { Ref } from '@/lib/services/refs';
+import { choicesFor } from './name-choices';
 import { KindIcon, kindLabel, Name } from './name-link';
 import { useView } from './use-view';
 
@@ -25,6 +27,7 @@ interface NameSearchProps extends NameSource {
 }
 
 const ITEM = 'flex min-h-8 cursor-pointer items-center gap-2 rounded-md px-2 py-1 data-[selected=true]:bg-raised';
+const ASIDE = 'ml-auto shrink-0 pl-2 text-xs text-faint';
 
 /** A search over names on the server, worked by keyboard or mouse. */
 export function NameSearch({ kinds, types, builtIn, orNew, placeholder, hidden, onPick }: NameSearchProps): ReactNode {
@@ -36,66 +39,73 @@ export function NameSearch({ kinds, types, builtIn, orNew, placeholder, hidden, 
     builtIn,
     q,
   });
-  const items = data?.items.filter((ref) => !hidden?.(ref)) ?? [];
   const settled = q === text && !isPlaceholderData;
-  const isNew = orNew !== undefined && settled && text.trim() !== '' && !items.some(({ name }) => name === text.trim());
-  const keys = items.map(({ kind, name }) => JSON.stringify([kind, name]));
-  // A mark belongs to one answer. The next answer marks its own best match.
-  const answer = keys.join();
+  const { choices, exact } = choicesFor(data, { hidden, takesNew: orNew !== undefined && settled });
+  // A mark belongs to one answer. The next answer marks its own first row.
+  const answer = JSON.stringify([data?.q, choices.map(({ key }) => key)]);
   const [mark, setMark] = useState({ answer, key: '' });
-  const marked = mark.answer === answer ? mark.key : '';
-  // Enter that comes before the answer to what was typed waits for it, and then takes a name that really matches.
+  // Enter that comes before the answer waits for it. Nobody has seen that answer, so only the very name is taken.
   const entered = useRef(false);
   useEffect(() => {
     if (!entered.current || !settled || !data) return;
     entered.current = false;
-    if (items[0] && !data.similar) onPick(items[0]);
+    if (exact) onPick(exact);
   });
+  const pickNew = (name: string): void => onPick({ kind: (kinds.length === 1 && kinds[0]) || 'object', name });
 
   return (
     <Command
       shouldFilter={false}
       label={placeholder}
-      value={keys.includes(marked) || (isNew && marked === 'new') ? marked : (keys[0] ?? 'new')}
+      value={(mark.answer === answer && mark.key) || (choices[0]?.key ?? '')}
       onValueChange={(key) => setMark({ answer, key })}
+      onKeyDown={(event) => {
+        entered.current = event.key === 'Enter' && !settled && !event.nativeEvent.isComposing;
+        if (entered.current) event.preventDefault();
+      }}
     >
       <div className="flex items-center gap-2 border-b px-3">
         <Search className="size-3.5 text-faint" />
         <Command.Input
           autoFocus
           value={text}
-          onValueChange={setText}
-          placeholder={placeholder}
-          onKeyDown={(event) => {
-            entered.current = event.key === 'Enter' && !settled;
-            if (entered.current) event.preventDefault();
+          onValueChange={(typed) => {
+            entered.current = false;
+            setText(typed);
           }}
+          placeholder={placeholder}
           className="h-10 min-w-0 flex-1 outline-none placeholder:text-faint"
         />
       </div>
       <div aria-live="polite" className="*:px-3 *:pt-3 *:pb-1">
         {error && <p className="text-bad">{error.message}</p>}
-        {data && items.length === 0 && !isNew && (
-          <p className="text-muted">{q ? 'Nothing has such a name.' : 'Nothing to choose from yet.'}</p>
+        {data && choices.length === 0 && (
+          <p className="text-muted">
+            {data.q ? 'Nothing has such a name.' : `Nothing to choose from yet.${orNew ? ' Type a new name.' : ''}`}
+          </p>
         )}
-        {data?.similar && items.length > 0 && <p className="text-xs text-muted">No such name. Did you mean:</p>}
       </div>
       <Command.List aria-busy={!settled} className="max-h-[min(18rem,36vh)] overflow-y-auto p-1">
-        {items.map((ref, at) => (
-          <Command.Item key={keys[at]} value={keys[at]} onSelect={() => onPick(ref)} className={ITEM}>
-            <KindIcon of={ref} />
-            <Name>{ref.name}</Name>
-            {(kinds.length > 1 || ref.type) && (
-              <span className="ml-auto shrink-0 pl-2 text-xs text-faint">{kindLabel(ref)}</span>
-            )}
-          </Command.Item>
-        ))}
-        {isNew && (
-          <Command.Item value="new" onSelect={() => onPick({ kind: 'object', name: text.trim() })} className={ITEM}>
-            <Plus className="size-3.5 shrink-0 text-faint" />
-            <Name>{text.trim()}</Name>
-            <span className="ml-auto shrink-0 pl-2 text-xs text-faint">{orNew}</span>
-          </Command.Item>
+        {choices.map(({ key, ref, newName, caveat }) =>
+          ref ? (
+            <Command.Item key={key} value={key} onSelect={() => onPick(ref)} className={ITEM}>
+              <KindIcon of={ref} />
+              {isBuiltIn(ref) ? EVERY_OBJECT : <Name>{ref.name}</Name>}
+              {isBuiltIn(ref) && <span className={ASIDE}>{ref.name}</span>}
+              {(kinds.length > 1 || ref.type) && <span className={ASIDE}>{kindLabel(ref)}</span>}
+            </Command.Item>
+          ) : newName ? (
+            <Command.Item key={key} value={key} onSelect={() => pickNew(newName)} className={ITEM}>
+              <Plus className="size-3.5 shrink-0 text-faint" />
+              <Name>{newName}</Name>
+              <span className={ASIDE}>{orNew}</span>
+            </Command.Item>
+          ) : (
+            // The library always marks a row. While it is this one, Enter does nothing.
+            <Command.Item key={key} value={key} className="px-2 py-1.5 text-xs wrap-anywhere text-muted">
+              {caveat}
+            </Command.Item>
+          ),
         )}
       </Command.List>
       {data && data.total > data.size && (

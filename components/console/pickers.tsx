@@ -4,6 +4,8 @@ import { ChevronsUpDown, Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Chip, CHIP_BOX } from '@/components/ui/chips';
 import { CONTROL } from '@/components/ui/inputs';
+import { SYSTEM_ALL } from '@/lib/model/state';
+import { EVERY_OBJECT } from '@/lib/model/tagging';
 import type { Ref } from '@/lib/services/refs';
 import { KindIcon } from './name-link';
 import { NameSearch, type NameSource } from './name-search';
@@ -61,6 +63,7 @@ interface OneProps extends PickerProps {
 }
 
 export function NamePicker({ value, onPick, onClear, ...props }: OneProps): ReactNode {
+  const isEvery = props.builtIn && value === SYSTEM_ALL.name;
   return (
     <span className={clsx('relative block min-w-0', props.className)}>
       <SearchPopover source={props} onPick={onPick}>
@@ -69,8 +72,8 @@ export function NamePicker({ value, onPick, onClear, ...props }: OneProps): Reac
           title={value}
           className={clsx(CONTROL, 'flex h-8 items-center pr-7 text-left')}
         >
-          <span className={clsx('truncate', value ? 'name' : 'text-faint')}>
-            {value || (props.placeholder ?? 'Choose…')}
+          <span className={clsx('truncate', value ? !isEvery && 'name' : 'text-faint')}>
+            {isEvery ? EVERY_OBJECT : value || (props.placeholder ?? 'Choose…')}
           </span>
         </Popover.Trigger>
       </SearchPopover>

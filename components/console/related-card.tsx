@@ -14,7 +14,7 @@ interface RelatedCardProps {
   readonly name: string;
   readonly relation: Relation;
   readonly title: string;
-  readonly empty: string;
+  readonly empty: ReactNode;
   readonly actions?: ReactNode;
   /** How to undo a direct tie. */
   readonly removal?: { intent(ref: Ref): Intent; write(ref: Ref): Confirmation };

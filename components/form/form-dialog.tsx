@@ -1,8 +1,15 @@
 import { type ComponentProps, type ReactNode, use } from 'react';
-import { type DefaultValues, type FieldValues, useForm, useWatch } from 'react-hook-form';
+import {
+  type DefaultValues,
+  type FieldValues,
+  useForm,
+  type UseFormReturn,
+  useFormState,
+  useWatch,
+} from 'react-hook-form';
 import { useConsole } from '@/components/console/context';
 import { Button } from '@/components/ui/button';
-import { CloseContext, Dialog } from '@/components/ui/dialog';
+import { CancelButton, CloseContext, Dialog } from '@/components/ui/dialog';
 import type { Result } from '@/lib/model/faults';
 import { Form, FormFaults, useIsSubmitting } from './form';
 import { useLeaveGuard } from './use-leave-guard';
@@ -15,6 +22,8 @@ export interface FormDialogProps<Values extends FieldValues, Answer = unknown> {
   readonly disabled?: boolean;
   readonly wide?: boolean;
   readonly initial?: Values;
+  /** In place of `initial`, for a caller who reads views by what is typed. */
+  readonly form?: UseFormReturn<Values>;
   /** Makes a write, which can also go into a draft. */
   readonly writes?: boolean;
   readonly submit: (values: Values, toDraft: boolean) => Promise<Result<Answer>>;
@@ -58,8 +67,9 @@ function Aside<Values>({ draw }: { draw: (values: Values) => ReactNode }): React
 export function FormDialog<Values extends FieldValues, Answer>(props: FormDialogProps<Values, Answer>): ReactNode {
   const { title, initial = {}, submit, onDone, aside, foot, children } = props;
   const close = use(CloseContext);
-  const form = useForm<Values>({ defaultValues: initial as DefaultValues<Values> });
-  const { isDirty, isSubmitting } = form.formState;
+  const own = useForm<Values>({ defaultValues: initial as DefaultValues<Values> });
+  const { form = own } = props;
+  const { isDirty, isSubmitting } = useFormState({ control: form.control });
   useLeaveGuard(isDirty && !isSubmitting);
   const send = async (values: Values, button?: string): Promise<Result<unknown>> => {
     const result = await submit(values, button === 'draft');
@@ -91,7 +101,7 @@ export function FormDialog<Values extends FieldValues, Answer>(props: FormDialog
           {foot && <Aside draw={foot} />}
           <FormFaults />
           <div className="flex justify-end gap-2">
-            <Button onClick={close}>Cancel</Button>
+            <CancelButton />
             {props.writes ? <WriteButtons {...props} /> : <Submit {...props} />}
           </div>
         </footer>

@@ -1,32 +1,74 @@
-import { type ReactNode, useId } from 'react';
+import { type ReactNode, useState } from 'react';
 import { NameLink } from '@/components/console/name-link';
 import { NamePicker } from '@/components/console/pickers';
 import { useView } from '@/components/console/use-view';
 import { Badge } from '@/components/ui/badge';
 import { Nothing } from '@/components/ui/card';
-import { Input } from '@/components/ui/inputs';
+import { capital } from '@/components/ui/format';
+import { Input, Select } from '@/components/ui/inputs';
 import type { OwnerDef } from '@/lib/model/definitions';
-import { COMMON_OWNER_TYPES, OWNER } from '@/lib/model/vocabulary';
+import { ownerTypeLabel } from '@/lib/model/labels';
+import { COMMON_OWNER_TYPES, isOneOf, OWNER } from '@/lib/model/vocabulary';
 import { CommentField, useValue } from './fields';
 import { Field } from './form';
 import { RowsField } from './rows-field';
 
+/** A custom type stays as it was typed. */
+export const ownerTypeTitle = (type: string): string =>
+  isOneOf(COMMON_OWNER_TYPES, type) ? capital(ownerTypeLabel(type)) : type;
+
+const useOwnerTypes = (): readonly string[] => useView('ownerTypes', {}).data ?? COMMON_OWNER_TYPES;
+
 export function OwnerTypeOptions({ id }: { id: string }): ReactNode {
-  const types: readonly string[] = useView('ownerTypes', {}).data ?? COMMON_OWNER_TYPES;
   return (
     <datalist id={id}>
-      {types.map((type) => (
-        <option key={type} value={type} />
+      {useOwnerTypes().map((type) => (
+        <option key={type} value={type} label={ownerTypeTitle(type)} />
       ))}
     </datalist>
+  );
+}
+
+/** An empty name asks for a custom type, and is refused until it is filled in. */
+function TypeField({ name }: { name: string }): ReactNode {
+  const [type = OWNER, set] = useValue<string | undefined>(name);
+  const types = useOwnerTypes();
+  const [isTyping, setTyping] = useState(false);
+  const isCustom = isTyping || !types.includes(type);
+  const meant = COMMON_OWNER_TYPES.find((each) => each !== type && each === type.toUpperCase().replaceAll(' ', '_'));
+  const options = [
+    ...types.map((value) => ({ value, label: ownerTypeTitle(value) })),
+    { value: '', label: 'Another type…' },
+  ];
+  return (
+    <Field
+      path={name}
+      label="Ownership type"
+      hint={meant && `A custom type. Did you mean to choose ${ownerTypeTitle(meant)}?`}
+      className="flex-3"
+    >
+      {(control) => (
+        <div className="space-y-1.5">
+          <Select {...control} value={isCustom ? '' : type} options={options} onChange={set} />
+          {isCustom && (
+            <Input
+              aria-label="Name of the type"
+              placeholder="Name of the type"
+              value={type}
+              onChange={(event) => set(event.target.value)}
+              onFocus={() => setTyping(true)}
+              onBlur={() => setTyping(false)}
+            />
+          )}
+        </div>
+      )}
+    </Field>
   );
 }
 
 function OwnerRow({ path }: { path: string }): ReactNode {
   const [owner, set] = useValue<OwnerDef | undefined>(path);
   const { user, group, ...rest } = owner ?? {};
-  const types = useId();
-  const meant = COMMON_OWNER_TYPES.find((type) => type !== rest.type && type === rest.type?.toUpperCase());
   return (
     <>
       <Field path={path} blank={!user && !group && 'Choose a user or a group.'} label="Owner" className="flex-3">
@@ -40,24 +82,7 @@ function OwnerRow({ path }: { path: string }): ReactNode {
           />
         )}
       </Field>
-      <Field
-        path={`${path}.type`}
-        label="Ownership type"
-        hint={meant && `A custom type. Did you mean ${meant}?`}
-        className="flex-3"
-      >
-        {(control) => (
-          <Input
-            {...control}
-            list={types}
-            className="name"
-            placeholder={OWNER}
-            value={rest.type ?? ''}
-            onChange={(event) => set({ ...owner, type: event.target.value || undefined })}
-          />
-        )}
-      </Field>
-      <OwnerTypeOptions id={types} />
+      <TypeField name={`${path}.type`} />
       <CommentField name={`${path}.comment`} className="flex-2" />
     </>
   );
@@ -76,7 +101,7 @@ export function OwnerList({ owners }: { owners: readonly OwnerDef[] }): ReactNod
   return owners.map(({ user, group = '', type, comment }) => (
     <span key={JSON.stringify([user, group, type])} title={comment} className="inline-flex items-center gap-1.5">
       <NameLink to={user === undefined ? { kind: 'group', name: group } : { kind: 'user', name: user }} />
-      <Badge>{type}</Badge>
+      <Badge>{ownerTypeTitle(type ?? OWNER)}</Badge>
     </span>
   ));
 }

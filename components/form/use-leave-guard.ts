@@ -10,7 +10,7 @@ export const mayLeave = (): boolean => guards === 0 || confirm(LOSE_INPUT);
 const onUnload = (event: Event): void => event.preventDefault();
 
 function onClick(event: MouseEvent): void {
-  const link = (event.target as Element).closest('a:not([target], [download], [data-discards], [href^="#"])');
+  const link = (event.target as Element).closest('a:not([target], [download], [href^="#"])');
   if (!link || event.metaKey || event.ctrlKey || mayLeave()) return;
   event.preventDefault();
   event.stopPropagation();

@@ -5,6 +5,8 @@ import type { ReactNode } from 'react';
 import { ActionBadges } from '@/components/catalog/stewards';
 import { TableCard, useUrlList } from '@/components/console/lists';
 import { kindLabel, NameLink } from '@/components/console/name-link';
+import { ownerTypeTitle } from '@/components/form/owners-field';
+import { Term } from '@/components/help/term';
 import { Sentence } from '@/components/policies/sentence';
 import { Badge } from '@/components/ui/badge';
 import { count } from '@/components/ui/format';
@@ -20,8 +22,8 @@ function asOwner({ kind, type = '' }: Ref): string {
   if (kind === 'collection') return 'Change the collection, its owners and what it is in.';
   if (type === 'METALAKE') return 'Every privilege, and all data that no rule denies you.';
   return isLeafType(type)
-    ? 'Every action on it but MANAGE_GRANTS, unless a rule denies it.'
-    : 'Every action on it and on all below it, unless a rule denies it.';
+    ? 'Everything with it except managing access, unless a rule denies that.'
+    : 'Everything with it and with what is in it, unless a rule denies that.';
 }
 
 function Brings({
@@ -44,7 +46,7 @@ function Brings({
       )}
       {!!actions?.length && (
         <p className="flex flex-wrap items-center gap-1 text-xs text-muted">
-          On it today: <ActionBadges actions={actions} />
+          Today you may: <ActionBadges actions={actions} />
         </p>
       )}
     </div>
@@ -54,7 +56,7 @@ function Brings({
 export function OwnedAs({ ownership: { type, via } }: { ownership: Ownership }): ReactNode {
   return (
     <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
-      <Badge>{type}</Badge>
+      <Badge>{ownerTypeTitle(type)}</Badge>
       {via && (
         <span className="text-xs text-muted">
           through group <NameLink to={via} bare />
@@ -66,14 +68,22 @@ export function OwnedAs({ ownership: { type, via } }: { ownership: Ownership }):
 
 const NOTHING = (
   <Empty icon={Crown} title="You own nothing">
-    Objects and collections show here once you, or a group that you are in, are among their owners.
+    Objects and collections show here once you, or a group that you are in, are among their owners. Owners are added
+    with Edit, on an object’s page in the Catalog.
   </Empty>
 );
 
 export function MyOwnerships(): ReactNode {
   const query = useUrlList('myOwnerships', {});
   return (
-    <Screen title="What I own" lead="Directly or through your groups, and what that lets you do.">
+    <Screen
+      title="What I own"
+      lead={
+        <>
+          What you or your groups are an <Term of="owner">owner</Term> of, and what that lets you do.
+        </>
+      }
+    >
       <TableCard
         title="Objects and collections"
         query={query}

@@ -139,9 +139,7 @@ export function PolicyEditor({ latest, gone, start }: PolicyEditorProps): ReactN
         >
           <div className="flex items-center gap-2">
             <Sentence policy={fromDraft(draft)} className="mr-2 max-h-32 min-w-0 flex-1 overflow-y-auto text-[15px]" />
-            <ButtonLink data-discards href={pathTo('policies')}>
-              Cancel
-            </ButtonLink>
+            <ButtonLink href={pathTo('policies')}>Cancel</ButtonLink>
             <WriteButtons verb={base ? 'Save' : 'Create policy'} disabled={!mayEdit || saving} />
           </div>
           <FormFaults />

@@ -136,7 +136,8 @@ export function Pending<T>({ query, idle, behind, children }: PendingProps<T>): 
   );
 }
 
-function Totals({ totals, newColumns, partial }: AnswerOf<'preview'>): ReactNode {
+function Totals({ changesNothing, totals, newColumns, partial }: AnswerOf<'preview'>): ReactNode {
+  if (changesNothing) return <Blank>So far this changes nothing.</Blank>;
   if (totals.length + newColumns === 0)
     return <Blank>{partial ? 'No access that you may see changes.' : 'Nobody’s access changes.'}</Blank>;
   return (

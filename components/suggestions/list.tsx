@@ -60,7 +60,8 @@ export function SuggestionList({ answer: { rows, tag, fitting }, picks }: { answ
               <TagChip tag={tag.name} values={values} />
             ) : (
               <>
-                <Code>{tagText({ tag: tag.name, values })}</Code> {!fits && <Badge tone="warn">Not allowed</Badge>}
+                <Code>{tagText({ tag: tag.name, values })}</Code>{' '}
+                {!fits && <Badge tone="warn">The tag lacks this value</Badge>}
               </>
             ),
         },

@@ -1,6 +1,6 @@
 'use client';
 
-import { GitPullRequestArrow, ScanSearch, SlidersHorizontal } from 'lucide-react';
+import { GitPullRequestArrow, Import, ScanSearch, SlidersHorizontal } from 'lucide-react';
 import { parseAsString, useQueryStates } from 'nuqs';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
@@ -16,7 +16,8 @@ import { useUrlListing } from '@/components/console/use-url';
 import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
 import { Opens } from '@/components/form/opens';
-import { Button } from '@/components/ui/button';
+import { Term } from '@/components/help/term';
+import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { count, number } from '@/components/ui/format';
 import { Select } from '@/components/ui/inputs';
@@ -35,8 +36,8 @@ function Notices({ answer: { tag, lacking, beyond, rows } }: { answer: AnswerOf<
       {!tag.exists && rows.total > 0 && (
         <Notice tone="neutral">
           <p>
-            There is no tag <Name>{tag.name}</Name> yet, so the draft creates it. It protects nothing until a policy is
-            bound to it.
+            There is no tag <Name>{tag.name}</Name> yet, so the draft creates it. It protects nothing until a policy
+            applies to it.
           </p>
         </Notice>
       )}
@@ -49,7 +50,7 @@ function Notices({ answer: { tag, lacking, beyond, rows } }: { answer: AnswerOf<
         </Notice>
       )}
       {beyond > 0 && (
-        <Notice tone="neutral">Not listed: {count(beyond, 'suggestion')} on tables where you lack EDIT_TAGS.</Notice>
+        <Notice tone="neutral">Not listed: {count(beyond, 'suggestion')} on tables that you may not tag.</Notice>
       )}
     </>
   );
@@ -84,7 +85,12 @@ function Suggested(): ReactNode {
     <Screen
       title="Suggested tags"
       back={{ label: 'Tags', href: pathTo('tags') }}
-      lead="Columns whose name and type look like personal data. Keep those that are: nothing is tagged until you apply the draft."
+      lead={
+        <>
+          Columns whose name and type look like personal data. Tick those that are, and make a{' '}
+          <Term of="draft">draft</Term>. Nothing is tagged until you apply it.
+        </>
+      }
       actions={
         <>
           <Opens intent={{ to: 'tag.create' }} label="Edit patterns" icon={SlidersHorizontal}>
@@ -109,7 +115,7 @@ function Suggested(): ReactNode {
             aria-label="Scope"
             className="w-64"
             kinds={['object']}
-            placeholder="The whole metalake"
+            placeholder="All catalogs and schemas"
             value={filter.scope}
             onPick={({ name }) => narrow({ scope: name })}
             onClear={() => narrow({ scope: null })}
@@ -137,9 +143,17 @@ function Suggested(): ReactNode {
               page={answer.rows}
               listing={listing}
               empty={
-                <Empty icon={ScanSearch} title="Nothing to suggest">
-                  No column without this tag has a name that the patterns know. Import more columns, or add your own
-                  words to the patterns.
+                <Empty
+                  icon={ScanSearch}
+                  title="Nothing to suggest"
+                  action={
+                    <ButtonLink icon={Import} href={pathTo('import')}>
+                      Import your tables
+                    </ButtonLink>
+                  }
+                >
+                  No untagged column has a name that looks like personal data, such as email or birth_date. Import more
+                  columns, or add your own words with Edit patterns.
                 </Empty>
               }
             >

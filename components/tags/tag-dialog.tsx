@@ -14,7 +14,7 @@ type Values = TagDef & { takes: keyof typeof TAKES };
 
 function AllowedValues(): ReactNode {
   const [takes] = useValue<Values['takes']>('takes');
-  return takes === 'list' && <ChipsField name="allowedValues" label="Allowed values" hint="One at a time." />;
+  return takes === 'list' && <ChipsField name="allowedValues" label="Allowed values" hint="Press Enter after each." />;
 }
 
 export function TagDialog({ editing, start }: { editing?: Editable<TagDef>; start?: TagDef }): ReactNode {
@@ -43,12 +43,12 @@ export function TagDialog({ editing, start }: { editing?: Editable<TagDef>; star
       <CheckField
         name="locked"
         label="Locked"
-        hint="It may stand only once on any chain, so nothing below a tagged object can re-tag it."
+        hint="Once a schema or table has this tag, nothing in it can be given the tag again with another value."
       />
       <CheckField
         name="delegated"
         label="Delegated"
-        hint="Marks a tag that stewards may be trusted to apply even where it gives access."
+        hint="People who may use this tag can add and remove it without approval, even where that opens data."
       />
     </EntityDialog>
   );

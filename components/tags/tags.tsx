@@ -2,7 +2,6 @@
 
 import { Lock, Pencil, ScanSearch } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { TagObjectsButton, untagging } from '@/components/catalog/tagging';
 import { useConsole } from '@/components/console/context';
 import { Directory, Headline } from '@/components/console/directory';
 import { RelatedCard } from '@/components/console/related-card';
@@ -10,20 +9,31 @@ import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
 import { DeleteButton } from '@/components/form/confirm';
 import { Opens } from '@/components/form/opens';
+import { Term } from '@/components/help/term';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Code, Facts, Nothing } from '@/components/ui/card';
+import { TextLink } from '@/components/ui/link';
+import { Blank } from '@/components/ui/notice';
 import { SYSTEM_ALL } from '@/lib/model/state';
+import { EVERY_OBJECT } from '@/lib/model/tagging';
 import { TagDialog } from './tag-dialog';
+import { Uses } from './uses';
 
 function Policies({ name }: { name: string }): ReactNode {
+  const { pathTo, abilities } = useConsole();
   return (
     <RelatedCard
       kind="tag"
       name={name}
       relation="policies"
       title="Policies"
-      empty="No policy is bound to this tag, so it changes nobody’s access."
+      empty={
+        <Blank>
+          No policy uses this tag, so it changes nobody’s access yet.{' '}
+          {abilities.edits && <TextLink href={pathTo('policies/edit')}>Write a policy</TextLink>}
+        </Blank>
+      }
     />
   );
 }
@@ -53,8 +63,16 @@ function TagDetails({ name }: { name: string }): ReactNode {
               comment={comment}
               badges={
                 <>
-                  {locked && <Badge icon={Lock}>Locked</Badge>}
-                  {delegated && <Badge>Delegated</Badge>}
+                  {locked && (
+                    <Badge icon={Lock}>
+                      <Term of="locked">Locked</Term>
+                    </Badge>
+                  )}
+                  {delegated && (
+                    <Badge>
+                      <Term of="delegated">Delegated</Term>
+                    </Badge>
+                  )}
                 </>
               }
               actions={
@@ -69,17 +87,7 @@ function TagDetails({ name }: { name: string }): ReactNode {
               <Facts of={{ Values: <Values allowed={allowedValues} /> }} />
             </Headline>
             <Policies name={name} />
-            <RelatedCard
-              {...of}
-              relation="assignments"
-              title="Where it is used"
-              empty="Nothing carries this tag yet."
-              actions={<TagObjectsButton tag={name} label="Tag objects" small />}
-              removal={{
-                intent: (object) => ({ to: 'tag.assign', name: object.name, tag: name }),
-                write: (object) => untagging(object.name, name),
-              }}
-            />
+            <Uses tag={name} takesValues={allowedValues?.length !== 0} />
           </>
         );
       }}
@@ -92,8 +100,9 @@ function BuiltIn(): ReactNode {
     <>
       <Headline
         of={{ kind: 'tag', name: SYSTEM_ALL.name }}
+        label={EVERY_OBJECT}
         badges={<Badge>Built in</Badge>}
-        comment="It is on every object, and cannot be assigned or changed. Bind a policy to it when the policy depends on no tag."
+        comment={`Choose it for a policy that applies whatever the tags are. It cannot be added, removed or changed. Files and the API call it ${SYSTEM_ALL.name}.`}
       />
       <Policies name={SYSTEM_ALL.name} />
     </>
@@ -106,14 +115,19 @@ export function Tags(): ReactNode {
     <Directory
       kind="tag"
       title="Tags"
-      lead="What data is marked with. A tag reaches everything below the object that carries it."
+      lead={
+        <>
+          Labels for your data, which policies apply to. Whatever is in a tagged catalog, schema or table{' '}
+          <Term of="inherited">inherits</Term> the tag.
+        </>
+      }
       creator={<TagDialog />}
       actions={
         <ButtonLink icon={ScanSearch} href={pathTo('tags/suggestions')}>
           Suggested tags
         </ButtonLink>
       }
-      empty="Policies hang on tags. Make one, such as certified, then put it on a table or a whole schema."
+      empty="Policies apply to whatever has their tag. Create one, such as certified or pii, then put it on a schema, a table or a column."
     >
       {(name) => (name === SYSTEM_ALL.name ? <BuiltIn /> : <TagDetails name={name} />)}
     </Directory>

@@ -58,10 +58,11 @@ export function ChipsInput({ value, onChange, ...rest }: ChipsInputProps): React
         className="name h-6 min-w-24 flex-1 truncate px-1.5 outline-none placeholder:font-sans placeholder:text-sm placeholder:text-faint"
         {...rest}
         value={text}
+        data-unsaved={text.trim() ? '' : undefined}
         onChange={(event) => setText(event.target.value)}
         onBlur={add}
         onKeyDown={(event) => {
-          if (event.key !== 'Enter') return;
+          if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
           event.preventDefault();
           add();
         }}

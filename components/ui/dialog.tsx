@@ -1,8 +1,8 @@
 import * as Radix from '@radix-ui/react-dialog';
 import clsx from 'clsx';
 import { X } from 'lucide-react';
-import { createContext, type ReactNode, useState } from 'react';
-import { IconButton } from './button';
+import { createContext, type ReactNode, useRef, useState } from 'react';
+import { Button, IconButton } from './button';
 
 const CENTRED = 'top-[7vh] left-1/2 max-h-[86vh] w-[calc(100vw-2rem)] -translate-x-1/2 rounded-xl border';
 const SHAPES = {
@@ -17,7 +17,7 @@ interface DialogProps {
   readonly shape?: keyof typeof SHAPES;
   /** Holds typed input: a stray click outside must not close it. */
   readonly sticky?: boolean;
-  /** Escape asks first. */
+  /** Every way out asks first, as it does while a field inside is marked `data-unsaved`. */
   readonly unsaved?: boolean;
   readonly onClose: () => void;
   readonly children: ReactNode;
@@ -35,24 +35,28 @@ export const CloseContext = createContext((): void => {
 /** Open for as long as it is rendered. */
 export function Dialog({ title, shape = 'narrow', sticky, unsaved, onClose, children }: DialogProps): ReactNode {
   const [opener] = useState(() => globalThis.document?.activeElement as HTMLElement | null);
+  const content = useRef<HTMLDivElement>(null);
+  const dismiss = (): void => {
+    const holdsInput = unsaved || content.current?.querySelector('[data-unsaved]');
+    if (!holdsInput || confirm(LOSE_INPUT)) onClose();
+  };
   return (
-    <Radix.Root open onOpenChange={onClose}>
+    <Radix.Root open onOpenChange={dismiss}>
       <Radix.Portal>
         <Radix.Overlay className={OVERLAY} />
         <Radix.Content
+          ref={content}
           aria-describedby={undefined}
           onOpenAutoFocus={(event) => {
             // With nothing to type, focus would land on a button and ring it.
-            const content = event.currentTarget as HTMLElement;
-            if (content.querySelector('input:not([type=search]), textarea')) return;
+            if (content.current?.querySelector('input:not([type=search]), textarea')) return;
             event.preventDefault();
-            content.focus();
+            content.current?.focus();
           }}
           onCloseAutoFocus={(event) => {
             event.preventDefault();
             opener?.focus();
           }}
-          onEscapeKeyDown={(event) => unsaved && !confirm(LOSE_INPUT) && event.preventDefault()}
           onInteractOutside={(event) => sticky && event.preventDefault()}
           className={clsx('fixed z-40 flex flex-col overflow-hidden bg-surface shadow-2xl outline-none', SHAPES[shape])}
         >
@@ -60,9 +64,18 @@ export function Dialog({ title, shape = 'narrow', sticky, unsaved, onClose, chil
             {title}
           </Radix.Title>
           {children}
-          <IconButton label="Close" icon={X} onClick={onClose} className="absolute top-2 right-3" />
+          <IconButton label="Close" icon={X} onClick={dismiss} className="absolute top-2 right-3" />
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>
+  );
+}
+
+/** Leaves the dialog around it, as its X does. */
+export function CancelButton(): ReactNode {
+  return (
+    <Radix.Close asChild>
+      <Button>Cancel</Button>
+    </Radix.Close>
   );
 }

@@ -62,13 +62,18 @@ export function Select<T extends string>({ options, onChange, className, ...rest
   );
 }
 
-type CheckboxProps = Omit<ComponentProps<'input'>, 'onChange'> & { readonly onChange: (checked: boolean) => void };
+type CheckboxProps = Omit<ComponentProps<'input'>, 'onChange'> & {
+  /** It stands for several things, of which only some are ticked. */
+  readonly mixed?: boolean;
+  readonly onChange: (checked: boolean) => void;
+};
 
-export function Checkbox({ children, className, onChange, ...rest }: CheckboxProps): ReactNode {
+export function Checkbox({ children, className, mixed = false, onChange, ...rest }: CheckboxProps): ReactNode {
   return (
     <label className={clsx('inline-flex cursor-pointer items-start gap-2', className)}>
       <input
         type="checkbox"
+        ref={(input) => void (input && (input.indeterminate = mixed))}
         className="tick mt-[3px] shrink-0"
         onChange={(event) => onChange(event.target.checked)}
         {...rest}

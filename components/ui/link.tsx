@@ -5,3 +5,8 @@ import type { ComponentProps, ReactNode } from 'react';
 export function Link(props: Omit<ComponentProps<typeof NextLink>, 'prefetch'>): ReactNode {
   return <NextLink {...props} prefetch={false} />;
 }
+
+/** A link within a sentence. */
+export function TextLink(props: ComponentProps<typeof Link>): ReactNode {
+  return <Link {...props} className="text-accent underline underline-offset-3" />;
+}

@@ -10,7 +10,7 @@ export async function play(me: Presenter) {
   const tags = me.card(/^Tags$/);
 
   await me.go('What I own');
-  const owned = me.card('Objects and collections').getByRole('row', { name: 'TECHNICAL_OWNER' }).first();
+  const owned = me.card('Objects and collections').getByRole('row', { name: 'Technical owner' }).first();
   await expect(owned).toContainText('warehouse');
   await me.say('Ethan is no administrator. His group owns one platform instance: the warehouse.', owned);
 

@@ -9,7 +9,7 @@ export const PAGES: Record<string, { empty?: string; queries?: string[] }> = {
   '/account': { empty: 'No tokens' },
   '/catalog': {
     empty: 'The catalog is empty',
-    queries: ['?object=lakehouse.finance', `?object=${ORDERS}`, '?q=email'],
+    queries: ['?object=lakehouse.finance', `?object=${ORDERS}`, '?q=email', '?tag=sensitivity'],
   },
   '/changes': { empty: 'No drafts are open', queries: ['', '?tab=history', '?tab=future', '?revision=1'] },
   '/collections': { empty: 'No collections yet' },

@@ -10,6 +10,12 @@ export interface NameParts {
 /** Names and tag values are compared in Unicode NFC. Text below the combining marks is in it already. */
 export const normalize = (text: string): string => (/[^\0-\u02ff]/.test(text) ? text.normalize('NFC') : text);
 
+/** A text as searches compare it: in lower case and without accents. Most names are plain ASCII, and are spared the slower steps. */
+export const folded = (text: string): string =>
+  (/[^ -~]/.test(text) ? text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '') : text).toLowerCase();
+
+export const searchWords = (q: string): string[] => folded(q).split(/\s+/).filter(Boolean);
+
 export const quotePart = (part: string): string => (/[.:`]/.test(part) ? `\`${part.replaceAll('`', '``')}\`` : part);
 
 const PART = /`((?:[^`]|``)+)`|[^.:`]+/y;

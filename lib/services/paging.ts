@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../model/limits';
-import { byText } from '../model/names';
+import { byText, folded, searchWords } from '../model/names';
 import { nearest } from '../model/nearest';
 
 export interface Page<T> {
@@ -28,13 +28,9 @@ export function paged<T>(all: readonly T[], wanted: number, size: number): Page<
   return { items: all.slice((page - 1) * size, page * size), total: all.length, page, size };
 }
 
-/** Most names are plain ASCII, and are spared the slower steps. */
-const folded = (text: string): string =>
-  (/[^ -~]/.test(text) ? text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '') : text).toLowerCase();
-
 /** Tells whether a text holds every word of a search, in any letter case and with or without accents. */
 export function matcher(q: string): (text: string) => boolean {
-  const words = folded(q).split(/\s+/).filter(Boolean);
+  const words = searchWords(q);
   return (text) => {
     const plain = folded(text);
     return words.every((word) => plain.includes(word));
@@ -52,9 +48,15 @@ export function filtered<T>(
   return paged(q ? all.filter((item) => matches(textOf(item))) : all, page, size);
 }
 
-/** As `filtered`, for names: a search that finds none is offered the nearest. */
-export function searched<T>(all: readonly T[], nameOf: (item: T) => string, search: Search, size: number): Page<T> {
-  const found = filtered(all, nameOf, search, size);
+/** As `filtered`, for names: a search that finds none is offered the nearest. `textOf` is all that a row shows. */
+export function searched<T>(
+  all: readonly T[],
+  nameOf: (item: T) => string,
+  search: Search,
+  size: number,
+  textOf = nameOf,
+): Page<T> {
+  const found = filtered(all, textOf, search, size);
   return search.q && found.total === 0 ? { ...found, nearest: nearest(search.q, all.map(nameOf)) } : found;
 }
 

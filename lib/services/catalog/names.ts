@@ -6,6 +6,7 @@ import { isPerson, type Kind } from '../../model/change';
 import { byText, columnName, normalize, shortName } from '../../model/names';
 import { nearest } from '../../model/nearest';
 import { type Entity, nameOf, type State, SYSTEM_ALL } from '../../model/state';
+import { EVERY_OBJECT, isBuiltIn } from '../../model/tagging';
 import { walk } from '../../model/tree';
 import { listParams, matcher, type Page, paged, pageSize } from '../paging';
 import { KINDS, objectRef, type Ref } from '../refs';
@@ -56,25 +57,29 @@ function rankOf({ name, type }: Ref, q: string): number {
   return type === 'COLUMN' && rank > 1 ? rank + 3 : rank;
 }
 
-/** Finds names for the pickers, the lists and ⌘K. When nothing matches, `similar` is set and it gives the nearest. */
-export const names = view('members', params, async (context, asked): Promise<Page<Ref> & { similar: boolean }> => {
-  const q = normalize(asked.q.trim());
-  const all: Ref[] = [];
-  for (const kind of asked.kinds) {
-    const own = isPerson(kind) && !(await mayList(context, kind)) && ownRefs(context, kind);
-    for (const ref of own || refsOf(context.state, kind, asked)) all.push(ref);
-  }
-  const matches = matcher(q);
-  const found = all
-    .filter(({ name }) => matches(name))
-    .map((ref) => ({ ref, rank: q ? rankOf(ref, q) : 0 }))
-    .sort((a, b) => a.rank - b.rank || byText(a.ref.name, b.ref.name))
-    .map(({ ref }) => ref);
-  if (found.length > 0 || !q) return { ...paged(found, asked.page, asked.size), similar: false };
+/** Finds names for the pickers, the lists and ⌘K. When nothing matches, `similar` is set and it gives the nearest. `q` is the search that it answers. */
+export const names = view(
+  'members',
+  params,
+  async (context, asked): Promise<Page<Ref> & { similar: boolean; q: string }> => {
+    const q = normalize(asked.q.trim());
+    const all: Ref[] = [];
+    for (const kind of asked.kinds) {
+      const own = isPerson(kind) && !(await mayList(context, kind)) && ownRefs(context, kind);
+      for (const ref of own || refsOf(context.state, kind, asked)) all.push(ref);
+    }
+    const matches = matcher(q);
+    const found = all
+      .filter((ref) => matches(isBuiltIn(ref) ? `${ref.name} ${EVERY_OBJECT}` : ref.name))
+      .map((ref) => ({ ref, rank: q ? rankOf(ref, q) : 0 }))
+      .sort((a, b) => a.rank - b.rank || byText(a.ref.name, b.ref.name))
+      .map(({ ref }) => ref);
+    if (found.length > 0 || !q) return { ...paged(found, asked.page, asked.size), similar: false, q };
 
-  const spelling = ({ kind, name }: Ref): string => (kind === 'object' && !q.includes('.') ? shortName(name) : name);
-  const spellings = all.map(spelling);
-  const close = nearest(q, new Set(spellings));
-  const similar = close.flatMap((name) => all.filter((_, at) => spellings[at] === name));
-  return { ...paged(similar, asked.page, asked.size), similar: true };
-});
+    const spelling = ({ kind, name }: Ref): string => (kind === 'object' && !q.includes('.') ? shortName(name) : name);
+    const spellings = all.map(spelling);
+    const close = nearest(q, new Set(spellings));
+    const similar = close.flatMap((name) => all.filter((_, at) => spellings[at] === name));
+    return { ...paged(similar, asked.page, asked.size), similar: true, q };
+  },
+);

@@ -9,15 +9,14 @@ import {
   engineOf,
   grantRef,
   columnClassesIn,
-  type Located,
   type Matches,
   requireObject,
 } from '../../engine';
 import { isWithin } from '../../model/names';
 import { ITSELF } from '../../model/origins';
-import { type Assignment, nameOf, type State, type SystemPolicy } from '../../model/state';
+import { type Assignment, type Column, nameOf, type State, type SystemPolicy } from '../../model/state';
 import type { TagValue } from '../../model/tagging';
-import { fullNameOf } from '../../model/tree';
+import { type Found, fullNameOf } from '../../model/tree';
 import { ADMIN_PRIVILEGES, isOneOf } from '../../model/vocabulary';
 import { Origins, type ValueOrigin } from './origins';
 import { byName, itsName, listParams, mapPage, pageNumber, paged, pageSize, searched } from '../paging';
@@ -38,7 +37,8 @@ export interface TagRow extends SourcedTag {
 const tagValues = (state: State, tags: readonly Assignment[], origins: Origins, column?: string): SourcedTag[] =>
   tags.map((own) => ({ tag: nameOf(state.tags, own.tag), values: own.values, origins: origins.ofTag(own, column) }));
 
-function tagRows(state: State, located: Located): TagRow[] {
+/** Its own tags first, then those of each ancestor. */
+export function tagRows(state: State, located: Found): TagRow[] {
   const carriers = located.path
     .map((object) => ({ from: objectRef(object), tags: tagValues(state, object.tags, new Origins(object)) }))
     .reverse();
@@ -58,6 +58,15 @@ function tagRows(state: State, located: Located): TagRow[] {
   );
 }
 
+/** Tags as a search finds them: `pii`, and `pii=email` for each value. */
+export const tagWords = (state: State, tags: readonly Assignment[]): string =>
+  tags
+    .flatMap(({ tag: id, values }) => {
+      const tag = nameOf(state.tags, id);
+      return [tag, ...values.map((value) => `${tag}=${value}`)];
+    })
+    .join(' ');
+
 const ofObject = z.object({ object: z.string() });
 
 /** What lies directly below an object, or the catalogs. `around` turns to the page that leads to that full name. */
@@ -68,7 +77,9 @@ export const children = view(
     const below = parent === undefined ? state.catalogs : requireObject(engineOf(state), parent).object.children;
     const all = Array.from(below.values(), (object) => ({ name: object.fullName, object })).sort(byName);
     const wanted = Math.floor(all.findIndex(({ name }) => isWithin(around, name)) / size) + 1;
-    return mapPage(searched(all, itsName, { q, page: wanted || page }, size), ({ object }) => ({
+    const shown = ({ name, object: { type, comment, tags } }: (typeof all)[number]): string =>
+      [name, type, comment, tagWords(state, tags)].join(' ');
+    return mapPage(searched(all, itsName, { q, page: wanted || page }, size, shown), ({ object }) => ({
       ...objectRef(object),
       comment: object.comment,
       children: object.children.size,
@@ -109,12 +120,15 @@ export const object = view('members', ofObject, ({ rights, state }, asked) => {
 export const columns = view('members', ofObject.extend(listParams), ({ state }, asked) => {
   const { object: leaf, context } = requireObject(engineOf(state), asked.object);
   const origins = new Origins(leaf);
-  return mapPage(searched(leaf.columns, itsName, asked, 25), (column) => ({
+  const masksOn = ({ tags }: Column): string[] => context.column(tags).matches.masks.map(({ policy }) => policy.name);
+  const shown = (column: Column): string =>
+    [column.name, column.dataType, column.comment, tagWords(state, column.tags), ...masksOn(column)].join(' ');
+  return mapPage(searched<Column>(leaf.columns, itsName, asked, 25, shown), (column) => ({
     ...columnRef(leaf, column),
     dataType: column.dataType,
     comment: column.comment,
     tags: tagValues(state, column.tags, origins, column.name),
-    masks: context.column(column.tags).matches.masks.map(({ policy }) => policy.name),
+    masks: masksOn(column),
   }));
 });
 

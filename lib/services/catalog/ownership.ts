@@ -12,6 +12,7 @@ import {
   UserList,
   whoCan,
 } from '../../engine';
+import { ownerTypeLabel } from '../../model/labels';
 import { remember } from '../../model/maps';
 import { byText, isWithin } from '../../model/names';
 import type { Owner, State, Subjects, SystemPolicy } from '../../model/state';
@@ -65,7 +66,13 @@ export const myOwnerships = view('members', z.object({ size: pageSize(15), ...li
     }));
   });
   all.sort((a, b) => byText(a.ref.kind, b.ref.kind) || byName(a.ref, b.ref));
-  const page = searched(all, ({ ref, type }) => `${ref.name} ${type}`, asked, asked.size);
+  const page = searched(
+    all,
+    ({ ref }) => ref.name,
+    asked,
+    asked.size,
+    ({ ref, type, via }) => [ref.name, ref.type, type, ownerTypeLabel(type), via?.name].join(' '),
+  );
   return mapPage(page, (row) => {
     const { ref, type } = row;
     const policies = policiesNaming(state, now, ref, type).sort(byName);

@@ -4,14 +4,14 @@ import { isSelf } from '../../changes/visibility';
 import { type PeopleFact, requireKnowing } from '../../changes/visible-definitions';
 import { engineOf, tagsOfBinding } from '../../engine';
 import { isPerson, ENTITY_KINDS, type EntityKind } from '../../model/change';
+import { ownerTypeLabel } from '../../model/labels';
 import { reachable } from '../../model/maps';
 import { byText } from '../../model/names';
 import { type Group, type Id, nameOf, type State, type Subjects, SYSTEM_ALL } from '../../model/state';
 import { walk } from '../../model/tree';
-import { assignmentsOf } from './assignments';
 import { ownedThings } from './ownership';
 import { listParams, searched } from '../paging';
-import { columnRef, named, objectRef, type Ref } from '../refs';
+import { named, objectRef, type Ref } from '../refs';
 import { view } from '../view';
 
 export interface RelatedRow {
@@ -88,14 +88,14 @@ function policiesNaming(subject: Subject): RelatedRow[] {
         ? []
         : [...rowsFor(ref, policy.subjects, 'applies to them'), ...rowsFor(ref, policy.except, 'excepts them')];
     }
-    if (policy.bindings.some(({ tag }) => tag === id)) return [{ ref, note: 'bound' }];
+    if (policy.bindings.some(({ tag }) => tag === id)) return [{ ref, note: 'applies to what has this tag' }];
     return policy.bindings.flatMap(tagsOfBinding).includes(id) ? [{ ref, note: 'named in a condition' }] : [];
   });
 }
 
 function* owned({ state, id }: Subject): Generator<RelatedRow> {
   for (const { ref, owners } of ownedThings(state))
-    for (const owner of owners) if (owner.id === id) yield { ref, note: owner.type };
+    for (const owner of owners) if (owner.id === id) yield { ref, note: ownerTypeLabel(owner.type) };
 }
 
 function* contents({ state, id }: Subject): Generator<RelatedRow> {
@@ -118,11 +118,6 @@ const RELATIONS = {
       [...all].filter(({ roles }) => roles.includes(id)).map((each) => each.id);
     return withInnerUsers(state, given(state.users.byId.values()), given(state.groups.byId.values()));
   },
-  assignments: ({ state, id }: Subject) =>
-    Array.from(assignmentsOf(state, id), ({ object, column, values }) => ({
-      ref: column ? columnRef(object, column) : objectRef(object),
-      note: values.join(', '),
-    })),
   policies: policiesNaming,
   owned,
   contents,

@@ -108,6 +108,7 @@ const QUESTIONS = [
   ]),
   ...each(WRITES, (changes) => each(['users', 'objects'], (list) => ({ changes, list, policy: 'read_certified' }))),
   ...[{ scope: 'hr' }, { tag: 'pii' }, { group: 'finance' }, { group: 'secret_project' }],
+  { tag: 'pii', objects: OBJECTS },
   ...each(['toDecide', 'closed'], (box) => ({ box })),
 ];
 

@@ -23,6 +23,8 @@ export { children, columns, grantsOn, object, policiesInForce } from '../catalog
 export { catalogOwners, myOwnerships, ownerTypes, stewards } from '../catalog/ownership';
 export { policies } from '../catalog/policies';
 export { related } from '../catalog/related';
+export { catalogMatches, catalogSearch } from '../catalog/search';
+export { tagging, tagValues } from '../catalog/tagging';
 export { viewSources, viewsReading } from '../catalog/view-sources';
 export { draft, drafts } from '../drafts/views';
 export { counterexamples, guardrails, tests } from '../findings/checks';

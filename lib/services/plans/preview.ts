@@ -84,7 +84,8 @@ export const preview = view(
       ),
     }));
     const newColumns = (await newColumnsIn(context, { before, after })).length;
-    return { totals, newColumns, rows, list, needsApproval, partial: context.viewer.partial };
+    const changesNothing = before.state === after.state;
+    return { changesNothing, totals, newColumns, rows, list, needsApproval, partial: context.viewer.partial };
   },
 );
 

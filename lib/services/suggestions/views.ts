@@ -29,8 +29,9 @@ function* filtered({ state, rights }: Context, all: readonly Suggestion[], { sco
   const listed = { found: [] as Suggestion[], counts: new Map<string, number>(), beyond: 0 };
   for (const suggestion of all) {
     yield;
-    const { name, leaf, pattern } = suggestion;
-    if (!inScope(top, name) || !matches(name)) continue;
+    const { name, leaf, dataType, pattern } = suggestion;
+    const shown = (): string => [name, dataType, pattern.label, `${PII}=${pattern.value}`].join(' ');
+    if (!inScope(top, name) || (q !== '' && !matches(shown()))) continue;
     if (!rights.has({ privilege: 'EDIT_TAGS', on: { type: 'TABLE', name: leaf } })) {
       listed.beyond++;
       continue;
