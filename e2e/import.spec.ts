@@ -64,7 +64,7 @@ test('a sheet is mapped, planned and applied; again without a tag, that goes and
   await test.step('read the plan and the notes, and apply', async () => {
     await expect(me.card('Who, and where').getByRole('row', { name: `ana Gains read ${ORDERS}` })).toBeVisible();
     await expect(me.card('Notes on the source')).toContainText('"Our tags" stands above the header.');
-    await expect(page.getByLabel('What was read')).toContainText(/Tag assignments\s*3 3 new/);
+    await expect(page.getByLabel('What was read')).toContainText(/Tags put on objects\s*3 3 new/);
     expect(await downloaded(me, 'All as CSV')).toMatch(/^matched,"tags\.csv, row 3",.*EMAIL/m);
     expect(await tagsOf(me)).toEqual([]);
     await apply(me, 2);

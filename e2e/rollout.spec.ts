@@ -18,7 +18,7 @@ test.describe('PostgreSQL', () => {
     const main = page.getByRole('main');
     await me.signIn();
     await me.go('Rollout');
-    await expect(main).toContainText('No engine enforces these policies yet');
+    await expect(main).toContainText('No database enforces these policies yet');
     await me.click('Link a target');
     await me.fill('Name', 'db');
     await me.pick('Catalog', 'shop');

@@ -51,11 +51,16 @@ function ConnectionDialog({ old, taken = [], onSaved }: DialogProps): ReactNode 
         hint="For Trino, https://reader@trino.example.com:8443, with /CATALOG after it to read only one."
       />
       <PasswordFields isKept={old?.hasPassword ?? false} />
+      <p className="text-xs text-muted">
+        {old
+          ? 'A new password also replaces this one wherever Import or Rollout has the same URL and password.'
+          : 'Owners of this metalake can import with this login, and you can pick it on Rollout.'}
+      </p>
       <TextField
         name="catalog"
         label="Catalog name"
         placeholder="Optional"
-        hint="By default that of the database, or of Trino’s catalog."
+        hint="What to call it in Tagwarden. By default the name of the database, or of Trino’s catalog."
       />
     </FormDialog>
   );
@@ -72,7 +77,10 @@ function Manage({ connection, onDeleted }: { connection: ConnectionSummary; onDe
       </Opens>
       <Opens label={`Delete ${name}`} icon={Trash2} iconOnly>
         <FormDialog title={`Delete ${name}?`} verb="Delete" danger submit={remove} onDone={onDeleted}>
-          <p>Its address and password are forgotten. What was imported from it stays.</p>
+          <p>
+            Import forgets its address and password. What was imported stays, and so does a target that was linked with
+            it.
+          </p>
         </FormDialog>
       </Opens>
     </>
@@ -84,10 +92,10 @@ export function Connections({ choice: { connection: chosen, change } }: { choice
   const query = useView('connections', {});
   const add = isAdministrator && (
     <Opens label="New connection" icon={Plus}>
-      <ConnectionDialog taken={query.data} onSaved={(connection) => change({ connection })} />
+      <ConnectionDialog taken={query.data?.own} onSaved={(connection) => change({ connection })} />
     </Opens>
   );
-  const row = (connection: ConnectionSummary): ReactNode => {
+  const row = (connection: ConnectionSummary, isTarget: boolean): ReactNode => {
     const { name, kind, url } = connection;
     return (
       <div
@@ -105,10 +113,13 @@ export function Connections({ choice: { connection: chosen, change } }: { choice
           <span className="min-w-0 flex-1">
             <span className="name mr-2 font-medium">{name}</span>
             <Badge>{ENGINES[kind].name}</Badge>
+            {isTarget && (
+              <span className="ml-2 text-xs text-muted">Entered on Rollout. Only you can import with it.</span>
+            )}
             <span className="name block text-xs text-muted">{url}</span>
           </span>
         </label>
-        {isAdministrator && (
+        {isAdministrator && !isTarget && (
           <Manage connection={connection} onDeleted={() => name === chosen && change({ connection: '' })} />
         )}
       </div>
@@ -116,8 +127,8 @@ export function Connections({ choice: { connection: chosen, change } }: { choice
   };
   return (
     <Loaded query={query}>
-      {(connections) =>
-        connections.length === 0 ? (
+      {({ own, targets }) =>
+        own.length + targets.length === 0 ? (
           <Empty icon={Database} title="No connection yet" action={add}>
             Read the schemas, tables and columns of a PostgreSQL database or of Trino. No row is ever read.
             {!isAdministrator && ' Ask the server’s administrator to set one up.'}
@@ -125,7 +136,8 @@ export function Connections({ choice: { connection: chosen, change } }: { choice
         ) : (
           <>
             <div role="radiogroup" aria-label="Connection" className="space-y-2">
-              {connections.map(row)}
+              {own.map((one) => row(one, false))}
+              {targets.map((one) => row(one, true))}
             </div>
             {add}
           </>

@@ -8,7 +8,7 @@ import { Link } from '@/components/ui/link';
 import type { ImportHead } from '@/lib/sources/report';
 
 function Status({ of: { status, appliedAs } }: { of: ImportHead }): ReactNode {
-  if (status === 'applied') return <Badge tone="good">Revision {appliedAs}</Badge>;
+  if (status === 'applied') return <Badge tone="good">Applied as revision {appliedAs}</Badge>;
   if (status === 'draft') return <Badge tone="accent">Not applied</Badge>;
   return <Badge>{status === 'unchanged' ? 'No change' : 'Discarded'}</Badge>;
 }
@@ -17,7 +17,7 @@ export function RecentImports(): ReactNode {
   const { pathTo } = useConsole();
   const query = usePages('imports', {}, { fresh: true });
   return (
-    <RowsCard title="Recent imports" query={query} empty="None yet in the console.">
+    <RowsCard title="Recent imports" query={query} empty="None yet. Choose a file or a database to start.">
       {(head) => (
         <Row key={head.id}>
           <div className="min-w-0 flex-1 py-1">
@@ -41,7 +41,11 @@ export function RecentImports(): ReactNode {
 export function Sources({ onPick }: { onPick?: (source: string) => void }): ReactNode {
   const query = usePages('sources', {});
   return (
-    <RowsCard title="Sources" query={query} empty="Each source is listed here, with what it gave.">
+    <RowsCard
+      title="Sources"
+      query={query}
+      empty="Each file or database that you import is listed here, with what came from it."
+    >
       {({ name, objects, tags, owners }) => (
         <Row key={name}>
           <div className="min-w-0 flex-1 py-1">

@@ -19,7 +19,7 @@ function Kept({ head: { id, lifts }, actions }: ListProps): ReactNode {
   const title = lifts ? 'Removed, lifting restrictions' : 'Kept, so that no restriction is lifted';
   const hint = lifts
     ? 'This import removes what it would otherwise keep for the reasons below.'
-    : 'The source no longer gives these. Check that it is complete before you remove them.';
+    : 'The source no longer lists these. Check that it is complete before you remove them.';
   return (
     <ListCard title={title} hint={hint} actions={actions} query={query}>
       {(notes) => <NoteTable notes={notes} />}
@@ -31,7 +31,7 @@ function Gone({ head: { id, drops, lifts }, actions }: ListProps): ReactNode {
   const query = useList('importGone', { id });
   const hint = drops
     ? 'Dropped by this import, with all that is in them.'
-    : 'The source gave these before. They stay unless you drop them.';
+    : 'The source no longer lists these. They stay in the catalog unless you drop them.';
   return (
     <RowsCard title="Gone from the source" hint={hint} actions={actions} query={query}>
       {({ fullName, type, keptBecause, isRestricted }) => {

@@ -16,6 +16,7 @@ import { listed } from '@/lib/model/values';
 import type { ImportHead } from '@/lib/sources/report';
 import { Removals } from './removals';
 import { Counts, Notes } from './report';
+import { SuggestedTags } from './suggested';
 
 function Outcome({ head: { status, appliedAs, summary } }: { head: ImportHead }): ReactNode {
   if (status === 'draft') return null;
@@ -55,7 +56,7 @@ function Report({ head }: { head: ImportHead }): ReactNode {
       title={name}
       lead={
         <>
-          By {author}, {moment(at)}, as <span className="name">{listed(summary.sources)}</span>.
+          By {author}, {moment(at)}, from the source <span className="name">{listed(summary.sources)}</span>.
         </>
       }
       back={{ label: 'Import', href: pathTo('import') }}
@@ -64,11 +65,12 @@ function Report({ head }: { head: ImportHead }): ReactNode {
       {source && <PlanMoved plan={plan} because="the live state or the draft" />}
       {source && isStale && (
         <Notice>
-          The live state has changed, and this import no longer fits. Discard it, and import the source again.
+          The metalake has changed since, and this import no longer fits. Discard it, and import the source again.
         </Notice>
       )}
       {source && <DraftNotices id={source.draft} />}
       <Outcome head={head} />
+      {head.status === 'applied' && summary.counts.columns.read > 0 && <SuggestedTags />}
       {source && safeguards && <Notice tone="warn">{safeguards}</Notice>}
       <Counts counts={summary.counts} />
       <Removals head={head} onChanged={() => plan.markSeen()} />

@@ -14,7 +14,7 @@ const COUNTS: Readonly<Record<Counted, string>> = {
   objects: 'Objects',
   columns: 'Columns',
   tags: 'Tags',
-  assignments: 'Tag assignments',
+  assignments: 'Tags put on objects',
   owners: 'Owners',
   collections: 'Collections',
   placements: 'Places in collections',
@@ -47,11 +47,15 @@ export function Counts({ counts }: { counts: Readonly<Record<Counted, Count>> })
 }
 
 const KINDS = [
-  { value: 'taken-over', label: 'Taken over', hint: 'Restricted as what it may replace was, until a person decides.' },
+  {
+    value: 'taken-over',
+    label: 'Taken over',
+    hint: 'It may be a renamed table or column, so it has the old one’s restrictions until someone decides.',
+  },
   { value: 'renamed', label: 'Renamed', hint: 'The database knows it by the same id under a new name.' },
   { value: 'skipped', label: 'Skipped', hint: 'Left out of the import.' },
   { value: 'warning', label: 'Warnings', hint: 'Imported, but worth a look.' },
-  { value: 'matched', label: 'Matched', hint: 'Taken for a name that is spelled otherwise.' },
+  { value: 'matched', label: 'Matched', hint: 'Matched to an existing name that is spelled differently.' },
 ] as const;
 
 export function NoteTable({ notes }: { notes: readonly Note[] }): ReactNode {

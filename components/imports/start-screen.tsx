@@ -5,6 +5,7 @@ import { useConsole } from '@/components/console/context';
 import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
 import { Field, type FieldProps } from '@/components/form/form';
+import { Term } from '@/components/help/term';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Input } from '@/components/ui/inputs';
@@ -81,18 +82,18 @@ function NewImport({ choice }: { choice: Choice }): ReactNode {
                 choice={choice}
                 of="source"
                 label="Source name"
-                hint="Importing under the same name again removes what it no longer gives. By default it is named after the file, project or connection."
+                hint="Importing under the same name again removes what the source no longer lists. By default, the name of the file, project or connection."
               />
               <Naming
                 choice={choice}
                 of="catalog"
                 label="Catalog name"
-                hint="In place of the catalog that the source names or implies."
+                hint="Put the tables in this catalog, instead of the one that the source names."
               />
             </div>
             {failure && <Failed failure={failure} />}
             <div className="flex items-center justify-end gap-4">
-              <p className="text-muted">Nothing changes until you apply the plan.</p>
+              <p className="text-muted">You see what would change before anything does.</p>
               <Button
                 type="submit"
                 look="primary"
@@ -123,7 +124,12 @@ export function StartScreen(): ReactNode {
   return (
     <Screen
       title="Import"
-      lead="Bring in tables, tags, owners and people. Importing a source again keeps them in step with it."
+      lead={
+        <>
+          Bring in tables, tags, owners and people from a file or a database. Import the same{' '}
+          <Term of="source">source</Term> again to bring them up to date.
+        </>
+      }
     >
       <Loaded query={query} framed>
         {({ may }) => (
@@ -133,8 +139,8 @@ export function StartScreen(): ReactNode {
             ) : (
               <Card>
                 <Empty icon={Lock} title="You lack a privilege to import">
-                  An import takes what the same edits would take by hand, such as EDIT_TAGS or EDIT_STRUCTURE on an
-                  object.
+                  An import needs the same permissions as making its changes by hand, such as permission to tag or
+                  create objects. Ask an owner of this metalake.
                 </Empty>
               </Card>
             )}

@@ -8,6 +8,7 @@ import { ListedTable, useUrlList } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
 import { maskText } from '@/components/policies/sentence';
 import { RequestAccess } from '@/components/proposals/request-access';
+import { QueryPlaces } from '@/components/rollout/query-places';
 import { ExplanationDrawer } from '@/components/simulator/explanation';
 import { StatusBadge } from '@/components/simulator/status';
 import { useSimulation } from '@/components/simulator/use-simulation';
@@ -70,6 +71,7 @@ function Terms({ row }: { row: AccessRow }): ReactNode {
         </p>
       ))}
       {more > 0 && <p className="text-xs">and {count(more, 'more column')}</p>}
+      <QueryPlaces places={row.places} />
     </div>
   );
 }

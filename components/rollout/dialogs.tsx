@@ -85,8 +85,8 @@ export function AutomaticDialog({ target }: DialogProps): ReactNode {
       submit={() => settle(actions.setAutomatic(metalake, target.name, true))}
     >
       <p>
-        Revocations go out by themselves already. With this on, gains do too: those that are pending now, and from then
-        on those of every revision, with nobody reading the SQL first.
+        Access that is taken away reaches the database by itself already. With this on, new access does too: what is
+        waiting now, and every later change, with nobody reading the SQL first.
       </p>
     </FormDialog>
   );
@@ -101,7 +101,7 @@ export function RemoveDialog(props: DialogProps): ReactNode {
       title={`Remove all access from ${name}?`}
       verb="Remove"
       done={`Removed all access from ${name}`}
-      empty="There is nothing of ours to remove."
+      empty="Tagwarden has made nothing there."
     >
       {() => (
         <p>
@@ -124,11 +124,11 @@ export function UnlinkDialog({ target }: DialogProps): ReactNode {
       submit={() => settle(actions.unlinkTarget(metalake, target.name, isOut), `Unlinked ${target.name}`)}
       onDone={() => goTo('rollout')}
     >
-      <p>Tagwarden forgets this target and its password. The engine is not touched.</p>
+      <p>Tagwarden forgets this target and its password. The database is not touched.</p>
       {isOut && (
         <Notice tone="warn">
-          The access that was rolled out stays there, and no revocation or date reaches it. To take it away, remove it
-          first.
+          The access that was rolled out stays there, and later changes and end dates no longer reach it. To take it
+          away, choose “Remove access” first.
         </Notice>
       )}
     </FormDialog>

@@ -3,10 +3,14 @@ import { useConsole } from '@/components/console/context';
 import { UnreadDialog } from '@/components/console/unread-dialog';
 import { useView } from '@/components/console/use-view';
 import { CheckField, NameField, NamesField, SelectField, TextField, useValue } from '@/components/form/fields';
+import { Field } from '@/components/form/form';
 import { FormDialog } from '@/components/form/form-dialog';
 import { PasswordFields, passwordValues, secretOf } from '@/components/form/password-fields';
 import { RowsField } from '@/components/form/rows-field';
+import { Select } from '@/components/ui/inputs';
+import { addressOf, type ConnectionSummary } from '@/lib/model/connections';
 import { ENGINE_KINDS, type EngineKind, ENGINES, isAppliedByServer } from '@/lib/model/engines';
+import { quotePart } from '@/lib/model/names';
 import { LOGIN_RULES, type TargetDef, type TargetSummary } from '@/lib/model/targets';
 
 const KINDS = ENGINE_KINDS.map((value) => ({ value, label: ENGINES[value].name }));
@@ -15,6 +19,7 @@ const valuesOf = (old?: TargetSummary) => ({
   name: old?.name ?? '',
   kind: old?.kind ?? 'postgresql',
   catalog: old?.catalog ?? '',
+  connection: '',
   url: old?.url ?? '',
   ...passwordValues(old),
   rulesFile: old?.rulesFile ?? '',
@@ -29,8 +34,7 @@ const valuesOf = (old?: TargetSummary) => ({
 const defOf = (values: ReturnType<typeof valuesOf>, old?: TargetSummary): TargetDef => ({
   kind: values.kind,
   catalog: values.catalog,
-  url: values.url,
-  ...secretOf(values),
+  ...(values.connection ? { connection: values.connection } : { url: values.url, ...secretOf(values) }),
   rulesFile: (!isAppliedByServer(values) && values.rulesFile) || undefined,
   loginRules: LOGIN_RULES.filter((rule) => values[rule]),
   users: values.users.map(({ user, login }) => ({ user, login: login || undefined })),
@@ -40,12 +44,46 @@ const defOf = (values: ReturnType<typeof valuesOf>, old?: TargetSummary): Target
   automatic: isAppliedByServer(values) && old?.automatic,
 });
 
+/** Picking a database that Import has also fills in its address, so that another login on it needs only the user changed. */
+function EnteredField({ entered }: { entered: readonly ConnectionSummary[] }): ReactNode {
+  const [connection, setConnection] = useValue<string>('connection');
+  const [, setKind] = useValue<EngineKind>('kind');
+  const [, setUrl] = useValue<string>('url');
+  const [catalog, setCatalog] = useValue<string>('catalog');
+  const options = [
+    { value: '', label: 'Enter an address' },
+    ...entered.map(({ name, url }) => ({ value: name, label: `${name} (${url})` })),
+  ];
+  const pick = (name: string): void => {
+    setConnection(name);
+    const picked = entered.find((one) => one.name === name);
+    if (!picked) return;
+    setKind(picked.kind);
+    setUrl(picked.url);
+    if (!catalog) setCatalog(quotePart(picked.catalog ?? addressOf(picked).database));
+  };
+  const hint = connection
+    ? 'It takes the address and password from Import. If that login may only read, choose “Enter an address” and change its user.'
+    : 'Pick one that was entered on Import, or enter another.';
+  return (
+    <Field path="connection" label="Database" hint={hint}>
+      {(control) => <Select {...control} value={connection} options={options} onChange={pick} />}
+    </Field>
+  );
+}
+
 function Connection({ old }: { old?: TargetSummary }): ReactNode {
   const { name, url, appliedBy } = ENGINES[useValue<EngineKind>('kind')[0]];
+  const isPicked = useValue<string>('connection')[0] !== '';
   return (
     <>
-      <TextField name="url" label="URL" placeholder={url.example} hint={url.hint} />
-      <PasswordFields isKept={old?.hasPassword ?? false} />
+      {!isPicked && (
+        <>
+          <SelectField name="kind" label="Engine" options={KINDS} />
+          <TextField name="url" label="URL" placeholder={url.example} hint={url.hint} />
+          <PasswordFields isKept={old?.hasPassword ?? false} />
+        </>
+      )}
       {appliedBy === 'command' && (
         <TextField
           name="rulesFile"
@@ -77,8 +115,12 @@ function Names(): ReactNode {
       <RowsField name="schemas" label="Schemas with another name" noun="schema" blank={{ schema: '', as: '' }}>
         {(path) => (
           <>
-            <TextField name={`${path}.schema`} label="Our schema" placeholder="Ours, such as finance:eu" />
-            <TextField name={`${path}.as`} label="In the engine" placeholder="The engine’s" />
+            <TextField
+              name={`${path}.schema`}
+              label="Schema in Tagwarden"
+              placeholder="In Tagwarden, such as finance:eu"
+            />
+            <TextField name={`${path}.as`} label="In the database" placeholder="In the database" />
           </>
         )}
       </RowsField>
@@ -86,7 +128,7 @@ function Names(): ReactNode {
         name="under"
         label="Outer schema"
         placeholder="Optional"
-        hint="Where our schemas are named database:schema, the database whose schemas this target covers."
+        hint="Only if the catalog names its schemas database:schema. Give the database that this target covers."
       />
       <NamesField
         name="operators"
@@ -100,6 +142,8 @@ function Names(): ReactNode {
 
 export function LinkDialog({ old }: { old?: TargetSummary }): ReactNode {
   const { metalake, actions, settle, goTo } = useConsole();
+  const { data, error } = useView('connections', {});
+  if (!data) return <UnreadDialog error={error} />;
   return (
     <FormDialog
       title={old ? `Edit the target ${old.name}` : 'Link a target'}
@@ -115,19 +159,18 @@ export function LinkDialog({ old }: { old?: TargetSummary }): ReactNode {
       }}
     >
       {!old && <TextField name="name" label="Name" placeholder="warehouse" />}
-      <div className="grid gap-3 sm:grid-cols-2">
-        <NameField
-          name="catalog"
-          label="Catalog"
-          placeholder="Choose a catalog"
-          kinds={['object']}
-          types={['CATALOG']}
-        />
-        <SelectField name="kind" label="Engine" options={KINDS} />
-      </div>
+      {data.own.length > 0 && <EnteredField entered={data.own} />}
+      <NameField
+        name="catalog"
+        label="Catalog"
+        placeholder="Choose a catalog"
+        kinds={['object']}
+        types={['CATALOG']}
+        hint="The catalog whose policies this database will enforce."
+      />
       <Connection old={old} />
       <details open={Boolean(old)} className="border-t pt-3">
-        <summary className="cursor-pointer font-medium">Names in the engine, and operators</summary>
+        <summary className="cursor-pointer font-medium">Logins, schema names and operators</summary>
         <div className="mt-3 space-y-4">
           <Names />
         </div>

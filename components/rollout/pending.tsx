@@ -45,7 +45,7 @@ export function RowSecurity({ asked }: Props): ReactNode {
   return (
     <RowsCard
       title="Row security is turned on"
-      hint="The one change to something that is not Tagwarden’s. Roles that it does not manage keep their rows."
+      hint="Row filters need this PostgreSQL setting on these tables. Logins that Tagwarden does not manage still see their rows."
       query={useList('pendingRowSecurity', asked)}
       empty="For no table."
     >
@@ -61,8 +61,8 @@ export function RowSecurity({ asked }: Props): ReactNode {
 export function Reports({ asked }: Props): ReactNode {
   return (
     <RowsCard
-      title="Reports"
-      hint="What the engine cannot express gets less access, never more."
+      title="Notes"
+      hint="Where the database cannot enforce a rule exactly, people get less access, never more."
       query={useList('pendingReports', asked)}
     >
       {reportRow}
@@ -73,7 +73,7 @@ export function Reports({ asked }: Props): ReactNode {
 export function Skipped({ asked }: Props): ReactNode {
   const query = useList('pendingSkipped', asked);
   return (
-    <RowsCard title="Skipped users" query={query}>
+    <RowsCard title="Skipped users" hint="They get no access in this database." query={query}>
       {(row) => (
         <Row key={row.user}>
           <NameLink to={{ kind: 'user', name: row.user }} />
@@ -88,7 +88,7 @@ export function ViewSchemas({ asked }: Props): ReactNode {
   return (
     <TableCard
       title="Masking views"
-      hint="A table refuses a masked column. Its view of the same name gives the masked values."
+      hint="People who see a column masked query a view with the table’s name, in these schemas."
       query={useList('pendingViewSchemas', asked)}
       keyOf={({ schema }) => schema}
       columns={[

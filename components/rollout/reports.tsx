@@ -11,7 +11,7 @@ export function reportRow({ severity, isFault, object, message, who }: ReportRow
     <li key={at} className="flex items-start gap-3 px-4 py-2">
       {(severity || isFault) && (
         <span className="flex w-16 shrink-0">
-          <Badge tone={severity === 'warning' ? 'warn' : 'bad'}>{capital(severity ?? 'fault')}</Badge>
+          <Badge tone={severity === 'warning' ? 'warn' : 'bad'}>{capital(severity ?? 'failed')}</Badge>
         </span>
       )}
       <div className="min-w-0 space-y-0.5 wrap-anywhere">

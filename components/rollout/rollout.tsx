@@ -8,6 +8,7 @@ import { LensContext, LIVE } from '@/components/console/lens';
 import { TableCard, useUrlList } from '@/components/console/lists';
 import { NameLink } from '@/components/console/name-link';
 import { Opens } from '@/components/form/opens';
+import { Term } from '@/components/help/term';
 import { Nothing } from '@/components/ui/card';
 import { number } from '@/components/ui/format';
 import { Empty } from '@/components/ui/notice';
@@ -30,18 +31,24 @@ function Targets(): ReactNode {
       icon={Rocket}
       title={
         viewer.seesEveryone || viewer.isAdministrator
-          ? 'No engine enforces these policies yet'
+          ? 'No database enforces these policies yet'
           : 'There is no target that you may see'
       }
     >
-      {viewer.isAdministrator ? 'Link' : 'The server’s administrator can link'} a catalog to a PostgreSQL database or a
-      Trino catalog. Nothing changes there until you have read the SQL or the rules, and rolled them out.
+      {viewer.isAdministrator ? 'Choose “Link a target” to connect' : 'Ask the server’s administrator to link'} a
+      catalog to the PostgreSQL database or Trino catalog that holds its tables. Nothing changes there until someone has
+      read what would be run, and rolls it out.
     </Empty>
   );
   return (
     <Screen
       title="Rollout"
-      lead="Which engines enforce the policies, and whether they do what the simulator says."
+      lead={
+        <>
+          Policies take effect in a database once it is linked as a <Term of="target">target</Term> and{' '}
+          <Term of="rollout">rolled out</Term>. Verifying it then finds any <Term of="drift">drift</Term>.
+        </>
+      }
       actions={link}
     >
       <TableCard
@@ -58,7 +65,7 @@ function Targets(): ReactNode {
           },
           { head: 'Engine', cell: ({ kind, automatic }) => ENGINES[kind].name + (automatic ? ', automatic' : '') },
           {
-            head: 'Revision',
+            head: 'Revision rolled out',
             cell: (row) =>
               row.rolledOut ? (
                 <>

@@ -38,7 +38,7 @@ export function StatusBadges({ of }: { of: TargetRow }): ReactNode {
   return (
     <span className={BADGES}>
       <Badge {...look}>{label}</Badge>
-      {failure && <Alarm>{revoking ? 'Revocation not delivered' : 'Rollout failed'}</Alarm>}
+      {failure && <Alarm>{revoking ? 'Removed access still works' : 'Rollout failed'}</Alarm>}
       {unreachable && <Alarm>Unreachable</Alarm>}
       {checkedAt !== undefined && (
         <Age>

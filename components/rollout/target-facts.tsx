@@ -41,7 +41,9 @@ function Switch({ target }: { target: TargetRow }): ReactNode {
       >
         <span className="block size-3.5 rounded-full bg-surface shadow-xs transition group-aria-checked:translate-x-3.5" />
       </button>
-      <span className="text-muted">{target.automatic ? 'Every revision goes out.' : 'Off. Only gains wait.'}</span>
+      <span className="text-muted">
+        {target.automatic ? 'Every change is rolled out at once.' : 'Off. New access waits for you.'}
+      </span>
       {isAsking && (
         <CloseContext value={() => ask(false)}>
           <AutomaticDialog target={target} />
@@ -53,23 +55,23 @@ function Switch({ target }: { target: TargetRow }): ReactNode {
 
 export function TargetFacts({ target }: { target: TargetRow }): ReactNode {
   const { kind, rolledOut, nextChange, watchedAt, loginRules = [], pairs, under, rulesFile, operators } = target;
-  const names = ['The same as ours', ...loginRules.map((rule) => RULES[rule])].join(', ');
-  const watcher = watchedAt ? `Last heard from on ${moment(watchedAt)}` : <Nothing>None has run</Nothing>;
+  const names = ['The same as in Tagwarden', ...loginRules.map((rule) => RULES[rule])].join(', ');
+  const watcher = watchedAt ? `Last heard from on ${moment(watchedAt)}` : <Nothing>Never run</Nothing>;
   const state = {
     State: <StatusBadges of={target} />,
     Verification: <VerifiedBadges of={target} />,
-    Revision: rolledOut ? `${number(rolledOut.revision)}, ${behindText(target)}` : <Nothing />,
+    'Revision rolled out': rolledOut ? `${number(rolledOut.revision)}, ${behindText(target)}` : <Nothing />,
     'Last rollout':
       rolledOut && `${moment(rolledOut.at)}, ${causeText(rolledOut)}: ${count(rolledOut.steps, stepNoun(kind))}`,
     'Next date': nextChange !== undefined && `${moment(nextChange)}, when a policy starts or runs out`,
-    ...(isAppliedByServer(target) ? { Automatic: <Switch target={target} /> } : { Watcher: watcher }),
+    ...(isAppliedByServer(target) ? { Automatic: <Switch target={target} /> } : { 'Watching command': watcher }),
   };
   const covered = under ? `${target.catalog}.${quotePart(under)}` : target.catalog;
   const setup = {
     Catalog: <NameLink to={{ kind: 'object', type: under ? 'SCHEMA' : 'CATALOG', name: covered }} />,
     [ENGINES[kind].name]: <Name>{target.url}</Name>,
     'Rules file': rulesFile && <Name>{rulesFile}</Name>,
-    Names: names + (pairs > 0 ? `, but for ${count(pairs, 'pair')}` : ''),
+    'Logins and schemas': names + (pairs > 0 ? `, with ${count(pairs, 'exception')}` : ''),
     Operators: operators.length > 0 && <NameLinks to={operators.map((name) => ({ kind: 'user', name }))} />,
   };
   return (

@@ -5,6 +5,7 @@ import { Name } from '@/components/console/name-link';
 import { Loaded } from '@/components/console/loaded';
 import { useView, type ViewQuery } from '@/components/console/use-view';
 import { Opens } from '@/components/form/opens';
+import { Term } from '@/components/help/term';
 import { Button } from '@/components/ui/button';
 import { Card, Code } from '@/components/ui/card';
 import { count, moment } from '@/components/ui/format';
@@ -67,11 +68,11 @@ function FailureNotice({ target }: { target: TargetRow }): ReactNode {
   if (!failure) return null;
   const { at, attempts, retryAt, message } = failure;
   const lead = revoking
-    ? 'A revocation has not reached the engine'
+    ? 'Access was taken away here, but the database still gives it'
     : `The rollout failed on ${moment(at)}${attempts > 1 ? `, ${count(attempts, 'time')} in a row` : ''}`;
-  const mend = isAppliedByServer(target) ? 'Mend the cause, and roll out again.' : '';
+  const next = isAppliedByServer(target) ? 'Fix the cause, and roll out again.' : '';
   return (
-    <ProblemNotice lead={lead} next={retryAt === undefined ? mend : 'The server keeps trying.'} message={message} />
+    <ProblemNotice lead={lead} next={retryAt === undefined ? next : 'The server keeps trying.'} message={message} />
   );
 }
 
@@ -82,7 +83,7 @@ function Notices({ target }: { target: TargetRow }): ReactNode {
       <FailureNotice target={target} />
       {unreachable && unreachable.message !== failure?.message && (
         <ProblemNotice
-          lead="The engine cannot be reached"
+          lead="The database cannot be reached"
           next="The server keeps looking."
           message={unreachable.message}
         />
@@ -90,7 +91,7 @@ function Notices({ target }: { target: TargetRow }): ReactNode {
       {verifyFailure && (
         <ProblemNotice
           lead={`The verification failed on ${moment(verifyFailure.at)}`}
-          next="Mend the cause, and verify again."
+          next="Fix the cause, and verify again."
           message={verifyFailure.message}
         />
       )}
@@ -101,7 +102,9 @@ function Notices({ target }: { target: TargetRow }): ReactNode {
         </Notice>
       )}
       {standing === 'pending' && isAppliedByServer(target) && !revoking && !failure && !target.automatic && (
-        <Notice tone="neutral">Only gains wait for a rollout. What takes access away goes out by itself.</Notice>
+        <Notice tone="neutral">
+          New access waits until someone rolls out. Access that is taken away reaches the database by itself.
+        </Notice>
       )}
     </>
   );
@@ -122,7 +125,7 @@ function Preview({ target, asked, pending: { data, error, isCurrent }, lookAgain
   const title = isByCommand ? (target.standing === 'current' ? 'Rules' : 'Pending rules') : 'Pending SQL';
   const again = (
     <Button small icon={RefreshCw} busy={!isCurrent} onClick={lookAgain}>
-      Ask again
+      Refresh
     </Button>
   );
   if (error || !data) {
@@ -167,6 +170,12 @@ export function TargetScreen({ name }: { name: string }): ReactNode {
   return (
     <Screen
       title={<Name>{name}</Name>}
+      lead={
+        <>
+          A <Term of="target">target</Term>. Roll out writes the policies into it, and Verify tries each person’s access
+          to find <Term of="drift">drift</Term>.
+        </>
+      }
       back={{ label: 'Rollout', href: pathTo('rollout') }}
       actions={query.data && <Actions target={query.data} pending={pending} />}
     >

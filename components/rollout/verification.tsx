@@ -31,7 +31,7 @@ function hintOf({ verified }: TargetRow): string | undefined {
     `${count(checked, 'decision')} of revision ${number(revision)} checked on ${moment(at)}, by ${by}.`,
     errors > 0 && `It found ${count(errors, 'error')} and ${count(warnings, 'warning')}, grouped here by cause.`,
     unchecked && `${count(unchecked, 'decision')} could not be tried.`,
-    isOutdated && 'The engine may have changed since.',
+    isOutdated && 'The database may have changed since.',
     errors + warnings > LIMITS.keptDrift && 'Not every finding is kept here. “tagwarden verify --all” prints them all.',
   ]
     .filter(Boolean)
@@ -40,8 +40,10 @@ function hintOf({ verified }: TargetRow): string | undefined {
 
 /** The list is read apart from the counts, and may be behind them for a moment. */
 function emptyText({ verified }: TargetRow): string {
-  if (!verified) return 'None yet. Verifying queries the engine as its users, and writes nothing.';
-  return verified.errors + verified.warnings > 0 ? 'Reading its findings…' : 'The engine did what the simulator says.';
+  if (!verified) return 'None yet. Choose Verify to query the database as its users. That changes nothing there.';
+  return verified.errors + verified.warnings > 0
+    ? 'Reading its findings…'
+    : 'Everyone had exactly the access that the policies give.';
 }
 
 export function Verification({ target }: { target: TargetRow }): ReactNode {

@@ -1,5 +1,7 @@
-import type { Login } from '../model/connections';
+import type { Address, Login } from '../model/connections';
+import type { QueryName } from '../model/targets';
 import type { Inventory } from '../sources/inventory';
+import type { EngineName } from '../targets/intended';
 import type { Driver, Target } from '../targets/target';
 import type { LiveOptions } from './listing';
 
@@ -10,4 +12,6 @@ export interface Connector {
   /** Lists what the engine holds now. It reads no table's rows. */
   read(inventory: Inventory, login: Login, options: LiveOptions): Promise<void>;
   driver(target: Target, options: { readonly signal?: AbortSignal }): Driver;
+  /** For an engine that masks a table under its own name. `catalog` is our full name of the target's. */
+  queryName?(address: Address, catalog: string, table: EngineName): QueryName;
 }

@@ -1,6 +1,8 @@
-import { addressOf, type Login } from '../model/connections';
+import { type Address, addressOf, type Login } from '../model/connections';
 import type { EngineKind } from '../model/engines';
+import type { QueryName } from '../model/targets';
 import { Inventory } from '../sources/inventory';
+import type { EngineName } from '../targets/intended';
 import type { Driver, Target } from '../targets/target';
 import type { Connector } from './connector';
 import type { LiveOptions } from './listing';
@@ -21,5 +23,8 @@ export async function readLive(login: Login, { name, ...options }: LiveOptions &
   await CONNECTORS[kind].read(inventory, login, options);
   return inventory;
 }
+
+export const queryNameOf = (address: Address, catalog: string, table: EngineName): QueryName | undefined =>
+  CONNECTORS[address.kind].queryName?.(address, catalog, table);
 
 export const driverOf = (target: Target): Driver => CONNECTORS[target.kind].driver(target, { signal: target.signal });

@@ -13,7 +13,10 @@ export type LoginRule = (typeof LOGIN_RULES)[number];
 export const TargetDef = z.strictObject({
   kind: z.enum(ENGINE_KINDS),
   catalog: compound.describe('Our catalog.'),
-  ...loginInput.shape,
+  ...loginInput.partial().shape,
+  connection: name
+    .optional()
+    .describe('In place of `url` and a password: the connection whose URL and password it takes.'),
   users: z
     .array(z.strictObject({ user: name, login: name.optional().describe('Absent: the user is left out.') }))
     .optional()
@@ -77,8 +80,17 @@ export const Compiled = z.strictObject({
 });
 export type Compiled = Frozen<z.output<typeof Compiled>>;
 
+/** What a reader of a table puts after `FROM`, quoted for the engine. */
+export interface QueryName {
+  readonly name: string;
+  readonly isView?: boolean;
+}
+
 /** What a driver would do, or did. */
-export type Rollout = Omit<Compiled, 'revision' | 'at' | 'digest' | 'skipped'>;
+export interface Rollout extends Omit<Compiled, 'revision' | 'at' | 'digest' | 'skipped'> {
+  /** By our full name, for each table that anyone reads masked or filtered, where only the engine knows the name. */
+  readonly queryNames?: Readonly<Record<string, QueryName>>;
+}
 export type RowSecurity = Rollout['rowSecurity'][number];
 
 /** A difference between the engine and the simulator, or a bypass of the rollout. */

@@ -2,6 +2,7 @@ import { byText } from '../model/names';
 import { type Database, Records } from './database';
 import type { Connection } from './generated/client';
 import type { NewEvent, SecurityLog } from './security-log';
+import { sharePassword, type Sharers } from './shared-logins';
 
 export type { Connection as StoredConnection };
 
@@ -19,9 +20,12 @@ export class Connections extends Records {
     return rows.sort((a, b) => byText(a.name, b.name));
   }
 
-  save(row: Connection, event: NewEvent): Promise<void> {
+  save(row: Connection, event: NewEvent, sharers?: Sharers): Promise<void> {
     const where = { metalakeId_name: { metalakeId: row.metalakeId, name: row.name } };
-    return this.securityLog.recordWith([event], (tx) => tx.connection.upsert({ where, create: row, update: row }));
+    return this.securityLog.recordWith([event], async (tx) => {
+      await tx.connection.upsert({ where, create: row, update: row });
+      if (sharers) await sharePassword(tx, row.metalakeId, row, sharers);
+    });
   }
 
   delete({ metalakeId, name }: Connection, event: NewEvent): Promise<void> {

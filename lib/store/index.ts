@@ -14,7 +14,7 @@ export {
 } from './actor';
 export type { Snapshot } from './database';
 export { requireRevision, type Provenance } from './log';
-export { HASH_KEY_LOCKED, shownLogin } from './secrets';
+export { HASH_KEY_LOCKED, type SealedLogin, shownLogin } from './secrets';
 export type { Basis, InForce, KeptDrift, Progress, StoredTarget, TargetSettings } from './targets';
 export type { Changes, MetalakeSummary, Preview, Rehearsal, Store } from './store';
 

@@ -63,6 +63,14 @@ export class Secrets extends Records {
     return { url, sealedPassword: old.sealedPassword, passwordVariable: old.passwordVariable };
   }
 
+  /** Whether two logins have the same URL and the same password, or the same variable. Two that have neither share nothing. */
+  isSame(a: SealedLogin, b: SealedLogin): boolean {
+    const secretOf = ({ url, sealedPassword }: SealedLogin): string | null =>
+      sealedPassword && (this.database.keys.keyring.open(url, sealedPassword) ?? sealedPassword);
+    if (a.url !== b.url || a.passwordVariable !== b.passwordVariable) return false;
+    return a.passwordVariable !== null || (a.sealedPassword !== null && secretOf(a) === secretOf(b));
+  }
+
   async open({ url, sealedPassword, passwordVariable }: SealedLogin): Promise<Login> {
     if (passwordVariable !== null) {
       const password = this.env[passwordVariable];

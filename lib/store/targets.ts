@@ -15,6 +15,7 @@ import { type Database, Records } from './database';
 import type { TargetModel, TargetUpdateManyMutationInput } from './generated/models';
 import type { SealedLogin } from './secrets';
 import type { NewEvent, SecurityLog } from './security-log';
+import { sharePassword, type Sharers } from './shared-logins';
 
 /** Users are kept by id, so that a rename keeps a pair, and a new user of an old name inherits none. */
 export interface StoredMapping extends Omit<TargetMapping, 'users'> {
@@ -166,11 +167,27 @@ export class Targets extends Records {
     });
   }
 
-  save(metalakeId: number, name: string, login: SealedLogin, settings: TargetSettings, event: NewEvent): Promise<void> {
+  save(
+    metalakeId: number,
+    name: string,
+    login: SealedLogin,
+    settings: TargetSettings,
+    event: NewEvent,
+    sharers?: Sharers,
+  ): Promise<void> {
     const data = { ...login, settings: JSON.stringify(settings) };
     const key = { metalakeId, name };
     const query = { where: { metalakeId_name: key }, create: { ...key, ...data }, update: { ...data, version } };
-    return this.log.recordWith([event], (tx) => tx.target.upsert(query));
+    return this.log.recordWith([event], async (tx) => {
+      await tx.target.upsert(query);
+      if (sharers) await sharePassword(tx, metalakeId, login, sharers);
+    });
+  }
+
+  /** It leaves the login alone, whose password may have been changed through a connection meanwhile. */
+  saveSettings(id: number, settings: TargetSettings, event: NewEvent): Promise<void> {
+    const data = { settings: JSON.stringify(settings), version };
+    return this.log.recordWith([event], (tx) => tx.target.updateMany({ where: { id }, data }));
   }
 
   remove(id: number, event: NewEvent): Promise<void> {

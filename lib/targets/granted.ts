@@ -2,9 +2,10 @@
 import { either, NOBODY, type Task } from '../engine';
 import { remember } from '../model/maps';
 import type { Id } from '../model/state';
+import type { Rollout } from '../model/targets';
 import type { Mask } from '../model/vocabulary';
 import { hashOf } from './hash';
-import type { Access, Audience, ComparedColumn, TableAccess, TargetAccess } from './intended';
+import type { Access, Audience, ComparedColumn, Intended, TableAccess, TargetAccess } from './intended';
 import type { SchemaMapping } from './schemas';
 
 /** The logins whose access to a table differs. */
@@ -36,7 +37,20 @@ export interface Granted {
   readonly tables: readonly GrantedTable[];
   /** What was taken away on the way here, and may not have reached the engine yet. */
   readonly revoked: readonly (readonly [object: string, set: number])[];
+  /** What a rollout that the server ran found in the engine. */
+  readonly queryNames?: {
+    readonly tables: NonNullable<Rollout['queryNames']>;
+    readonly absentLogins: readonly string[];
+  };
 }
+
+export const withQueryNames = (granted: Granted, { skipped }: Intended, { queryNames = {} }: Rollout): Granted => ({
+  ...granted,
+  queryNames: {
+    tables: queryNames,
+    absentLogins: skipped.flatMap(({ login, reason }) => (login && !reason ? login : [])),
+  },
+});
 
 /** The same text exactly for the same access. */
 export const accessKey = ({ read, write, filter, masks, hidden, restrictsNewColumns }: Access): string =>

@@ -1,6 +1,7 @@
 import type { Connector } from '../connector';
 import { readTrino } from './import';
 import { trinoDriver } from './rollout';
+import { catalogInTrino, fold } from './rollout/catalog';
 import { connectTrino, trinoName } from './session';
 
 export const trino: Connector = {
@@ -10,5 +11,8 @@ export const trino: Connector = {
     return session.query(database ? `SHOW SCHEMAS FROM ${trinoName(database)}` : 'SHOW CATALOGS');
   },
   read: readTrino,
+  queryName: (address, catalog, { schema, name }) => ({
+    name: trinoName(catalogInTrino(address, catalog), fold(schema), fold(name)),
+  }),
   driver: trinoDriver,
 };

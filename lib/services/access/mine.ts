@@ -19,6 +19,7 @@ import type { State, User } from '../../model/state';
 import { readActionOf } from '../../model/vocabulary';
 import { listParams, mapPage, pageSize, searched } from '../paging';
 import { objectRef } from '../refs';
+import { ownQueryPlaces } from '../rollout/query-places';
 import { type AccessAnswer, accessOf } from './queries';
 import { briefOf, type Status } from './status';
 import { type Context, view } from '../view';
@@ -85,9 +86,12 @@ export const myAccess = view(
       runInSlices(endsOf(state, user, allowed.concat(limited), now)),
     );
     const names = list === 'ending' ? [...ends.keys()] : await answer.sorted(...STATUSES_IN[list]);
+    // An engine follows the live state, so a draft or a past revision has no place to query.
+    const placesOf = state === context.live && limited.length > 0 ? await ownQueryPlaces(context.requester) : undefined;
     const rows = mapPage(searched(names, String, asked, size), (object) => {
       const leaf = requireObject(engineOf(state), object);
       const { explanation, ...decision } = explain(state, { user, object, action: actionOn(leaf), at: now });
+      const isTable = leaf.object.type === 'TABLE' || leaf.object.type === 'VIEW';
       const altered = explanation.columns.filter(({ outcome }) => outcome !== 'CLEAR');
       return {
         ref: objectRef(leaf.object),
@@ -97,6 +101,7 @@ export const myAccess = view(
         /** The first few of the `masked` and `hidden` ones. One without a mask is hidden. */
         columns: altered.slice(0, NAMED_COLUMNS).map(({ name, mask }) => ({ name, mask })),
         until: ends.get(object),
+        places: isTable && briefOf(decision).status === 'limited' ? (placesOf?.(object) ?? []) : [],
       };
     });
     const readable = allowed.length + limited.length;

@@ -7,11 +7,12 @@ import { parseOrRefuse } from '../../model/definitions';
 import { name as validName } from '../../model/definitions/fields';
 import { Refusal, refusalAt } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
-import { normalize } from '../../model/names';
+import { byText, normalize, shortName } from '../../model/names';
 import { notFound } from '../../model/nearest';
 import { compact, isMapping, quote } from '../../model/values';
-import { requireAdministrator, shownLogin } from '../../store';
+import { requireAdministrator, shownLogin, type StoredTarget } from '../../store';
 import type { StoredConnection } from '../../store/connections';
+import { sharersOf, sharingText } from '../logins';
 import type { Requester } from '../requester';
 
 const summaryOf = (row: StoredConnection): ConnectionSummary =>
@@ -26,6 +27,44 @@ async function visibleRows({ store, actor, live, rights }: Requester): Promise<S
 export const listConnections = async (requester: Requester): Promise<ConnectionSummary[]> =>
   (await visibleRows(requester)).map(summaryOf);
 
+/** A target's login can change the database, so only the administrator may import with it. */
+async function targetsToImport(
+  { store, actor, metalakeId }: Requester,
+  rows: readonly StoredConnection[],
+): Promise<StoredTarget[]> {
+  if (!actor.isAdministrator) return [];
+  return (
+    (await store.targets.list(metalakeId))
+      .filter(({ name, login }) => !rows.some((row) => row.name === name || row.url === login.url))
+      // An import would bring its schemas in a second time, under the engine's names.
+      .filter(({ settings: { mapping } }) => mapping.under === undefined && !mapping.schemas?.length)
+      .sort((a, b) => byText(a.name, b.name))
+  );
+}
+
+const summaryOfTarget = ({ name, login, settings }: StoredTarget): ConnectionSummary => ({
+  name,
+  kind: settings.kind,
+  ...shownLogin(login),
+  catalog: shortName(settings.mapping.catalog),
+});
+
+/** The targets that can stand in for a connection, as no connection has their name or their URL. */
+export const importableTargets = async (requester: Requester): Promise<ConnectionSummary[]> =>
+  (await targetsToImport(requester, await visibleRows(requester))).map(summaryOfTarget);
+
+async function openTargetLogin(
+  { store }: Requester,
+  target: StoredTarget,
+): Promise<{ connection: ConnectionSummary; login: Login }> {
+  const login = await store.secrets.open(target.login);
+  // A Trino URL without a catalog would import every catalog, and the target stands for one.
+  const path = addressOf(login).database
+    ? ''
+    : `/${encodeURIComponent(shortName(target.settings.mapping.catalog).toLowerCase())}`;
+  return { connection: summaryOfTarget(target), login: { ...login, url: login.url + path } };
+}
+
 /** The login has its password in the clear, for a connector. */
 export async function openConnection(
   requester: Requester,
@@ -34,7 +73,10 @@ export async function openConnection(
   const rows = await visibleRows(requester);
   const row = rows.find((row) => row.name === normalize(name));
   if (row) return { connection: summaryOf(row), login: await requester.store.secrets.open(row) };
-  const known = rows.map((row) => row.name);
+  const targets = await targetsToImport(requester, rows);
+  const target = targets.find((target) => target.name === normalize(name));
+  if (target) return openTargetLogin(requester, target);
+  const known = [...rows, ...targets].map((row) => row.name);
   throw new Refusal('missing', notFound('connection', name, known));
 }
 
@@ -83,8 +125,10 @@ export async function saveConnection(
   if (catalog !== null && !addressOf(row).database)
     throw refusalAt('catalog', 'To give a Trino catalog another name here, end the URL with its name there.');
   if (check) await checkLogin(await store.secrets.open(row));
-  const detail = `${old ? 'Changed' : 'Made'} ${quote(name)}: ${row.url}, with ${passwordOf(row)}`;
-  if (!dryRun) await store.connections.save(row, { kind: 'CONNECTION_SET', metalakeId, actor, detail });
+  const sharers = await sharersOf(store, metalakeId, { among: 'connections', name, old, next: row });
+  const sharing = sharingText(sharers);
+  const detail = `${old ? 'Changed' : 'Made'} ${quote(name)}: ${row.url}, with ${passwordOf(row)}${sharing && `.${sharing}`}`;
+  if (!dryRun) await store.connections.save(row, { kind: 'CONNECTION_SET', metalakeId, actor, detail }, sharers);
   return summaryOf(row);
 }
 

@@ -9,7 +9,7 @@ import { walk } from '../../model/tree';
 import { byName, filtered, listParams, pageNumber, paged } from '../paging';
 import { shared } from '../cache';
 import { view } from '../view';
-import { listConnections } from './connections';
+import { importableTargets, listConnections } from './connections';
 import { importList, listImports, openImport } from './reports';
 
 const id = z.int32();
@@ -37,7 +37,10 @@ export const importGone = view('members', z.object({ id, ...listParams }), async
   filtered(await importList(requester, asked.id, 'gone'), ({ fullName }) => fullName, asked, 8),
 );
 
-export const connections = view('members', z.object({}), ({ requester }) => listConnections(requester));
+export const connections = view('members', z.object({}), async ({ requester }) => ({
+  own: await listConnections(requester),
+  targets: await importableTargets(requester),
+}));
 
 /** What one source gave that is still there. */
 interface Given {

@@ -64,7 +64,12 @@ export function digestsIn(digest: string): { access: string; steps?: string } {
 }
 
 /** Adds what the mapping itself has to say. Where the server runs the statements, the digest also stands for them. */
-export function compiled({ target }: Opened, made: Made, rollout: Rollout, intended?: Intended): Compiled {
+export function compiled(
+  { target }: Opened,
+  made: Made,
+  { queryNames: _queryNames, ...rollout }: Rollout,
+  intended?: Intended,
+): Compiled {
   return {
     ...rollout,
     ...made,

@@ -3,7 +3,7 @@ import { runInSlices } from '../../changes/slices';
 import type { RolloutCause } from '../../model/targets';
 import { isEqual } from '../../model/values';
 import type { InForce, Progress } from '../../store';
-import { grantedOf } from '../../targets/granted';
+import { grantedOf, withQueryNames } from '../../targets/granted';
 import { leftWithNothing } from '../../targets/narrowing';
 import { isInDoubt } from '../../targets/target';
 import { type Allowed, allowedNow } from './approved';
@@ -112,7 +112,8 @@ async function deliver(start: InTurn, planned: Allowed | undefined, now: number,
       opened = await owing(opened, allowed, owed);
     }
 
-    const rollout = await driver.apply({ ...(await intend(allowed.access)), isUrgent: true });
+    const intended = await intend(allowed.access);
+    const rollout = await driver.apply({ ...intended, isUrgent: true });
     const steps = (cut?.length ?? 0) + rollout.steps.length;
     const progress = {
       inForce: inForceAfter(opened, allowed, owed, steps, now),
@@ -124,7 +125,8 @@ async function deliver(start: InTurn, planned: Allowed | undefined, now: number,
       failure: allowed.gains.length > 0 && !isRetried(target) ? target.progress.failure : undefined,
       ...faultsIn(rollout.reports, target.progress),
     };
-    await noteDone(opened, progress, { steps, granted: await runInSlices(grantedOf(allowed.access)) });
+    const granted = withQueryNames(await runInSlices(grantedOf(allowed.access)), intended, rollout);
+    await noteDone(opened, progress, { steps, granted });
   } catch (error) {
     const isInEngine = isOut(target) || isInDoubt(error);
     await noteFailed(opened, error, isInEngine ? { ...opened.target.progress, owed } : target.progress);

@@ -12,7 +12,15 @@ import type { Id, State } from '../../model/state';
 import { TargetDef } from '../../model/targets';
 import { findObject } from '../../model/tree';
 import { compact, distinct, listed, quote } from '../../model/values';
-import { type Actor, requireAdministrator, type Store, type StoredTarget, type TargetSettings } from '../../store';
+import {
+  type Actor,
+  requireAdministrator,
+  type SealedLogin,
+  type Store,
+  type StoredTarget,
+  type TargetSettings,
+} from '../../store';
+import { sharersOf, sharingText } from '../logins';
 import type { Requester } from '../requester';
 import { inTurn, type Open, type Opened, openTarget } from './opening';
 import { isOut } from './progress';
@@ -82,6 +90,30 @@ function refuseMove(old: StoredTarget, kind: EngineKind, database: string): void
   throw refusalAt('url', message);
 }
 
+async function loginOf(store: Store, metalakeId: number, def: TargetDef, old?: StoredTarget): Promise<SealedLogin> {
+  const { kind, connection, url, password, passwordVariable } = def;
+  if (connection === undefined) {
+    if (url === undefined) throw refusalAt('url', 'Give a URL, or the name of a connection.');
+    return store.secrets.seal({ ...def, url: withDefaultUser(url) }, { kind, old: old?.login });
+  }
+  if ((url ?? password ?? passwordVariable) !== undefined)
+    throw refusalAt('connection', 'Give a connection, or a URL with its password, not both.');
+  const all = await store.connections.list(metalakeId);
+  const found = all.find(({ name }) => name === connection);
+  // A name that is a URL may hold a password, and is not quoted.
+  if (!found && connection.includes('://')) throw refusalAt('connection', 'A URL cannot be the name of a connection.');
+  if (!found)
+    throw refusalAt(
+      'connection',
+      notFound(
+        'connection',
+        connection,
+        all.map(({ name }) => name),
+      ),
+    );
+  return store.secrets.seal({ url: found.url }, { kind, old: found });
+}
+
 export async function linkTarget(
   { store, actor, metalake, metalakeId }: Requester,
   given: { name: string; def: unknown; dryRun?: boolean; isNew?: boolean },
@@ -97,16 +129,23 @@ export async function linkTarget(
     const old = all.find((target) => target.name === name);
     if (old && given.isNew) throw refusalAt('name', `There is a target ${quote(name)} already.`);
     if (!old && all.length >= LIMITS.targets) throw refusalAt('name', `A metalake can have ${LIMITS.targets} targets.`);
-    const login = await store.secrets.seal(
-      { ...def, url: withDefaultUser(def.url) },
-      { kind: def.kind, old: old?.login },
-    );
+    const login = await loginOf(store, metalakeId, def, old);
     const { database } = addressOf(login);
     if (old) refuseMove(old, def.kind, database);
     const settings = settingsOf((await store.current(metalake)).state, def, database, old?.settings);
     if (given.dryRun) return;
-    const detail = `${old ? 'Changed' : 'Linked'} ${quote(name)}: ${quote(settings.mapping.catalog)} to ${ENGINES[def.kind].name} at ${login.url}, ${switchText(settings.automatic)}.`;
-    await store.targets.save(metalakeId, name, login, settings, { kind: 'TARGET_LINKED', metalakeId, actor, detail });
+    // Taking a connection's password changes nobody else's.
+    const replaced = def.connection === undefined ? old?.login : undefined;
+    const sharers = await sharersOf(store, metalakeId, { among: 'targets', name, old: replaced, next: login });
+    const detail = `${old ? 'Changed' : 'Linked'} ${quote(name)}: ${quote(settings.mapping.catalog)} to ${ENGINES[def.kind].name} at ${login.url}, ${switchText(settings.automatic)}.${sharingText(sharers)}`;
+    await store.targets.save(
+      metalakeId,
+      name,
+      login,
+      settings,
+      { kind: 'TARGET_LINKED', metalakeId, actor, detail },
+      sharers,
+    );
     // The new settings may fix the failure, so the next try is not put off.
     const { failure } = old?.progress ?? {};
     if (old && failure) await store.targets.note(old.id, { ...old.progress, failure: { ...failure, retryAt: 0 } });
@@ -116,12 +155,12 @@ export async function linkTarget(
 const switchText = (automatic: boolean): string => `automatic rollout ${automatic ? 'on' : 'off'}`;
 
 export async function saveSwitch({ store, target }: Opened, actor: Actor, automatic: boolean): Promise<void> {
-  const { metalakeId, name, login, settings } = target;
+  const { id, metalakeId, name, settings } = target;
   if (!isAppliedByServer(settings))
     throw new Refusal('invalid', `Only a ${enginesAppliedBy('server')} target has this switch.`);
   const detail = `Changed ${quote(name)}: ${switchText(automatic)}.`;
   const event = { kind: 'TARGET_LINKED', metalakeId, actor, detail } as const;
-  await store.targets.save(metalakeId, name, login, { ...settings, automatic }, event);
+  await store.targets.saveSettings(id, { ...settings, automatic }, event);
 }
 
 function administering(requester: Requester, name: string, toDo: string): Open {

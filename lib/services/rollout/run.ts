@@ -5,7 +5,7 @@ import type { Compiled, Rollout } from '../../model/targets';
 import { quote } from '../../model/values';
 import type { Actor, Progress } from '../../store';
 import { hashOf } from '../../targets/hash';
-import { grantedOf } from '../../targets/granted';
+import { grantedOf, withQueryNames } from '../../targets/granted';
 import { isInDoubt } from '../../targets/target';
 import { compiled, connect, digestsIn, REMOVAL, survey } from './compile';
 import type { InTurn } from './opening';
@@ -44,7 +44,7 @@ async function attempt<T>(opened: InTurn, job: Job, work: (begin: () => Promise<
 export async function run(opened: InTurn, actor: Actor, shown?: string): Promise<Compiled> {
   const { target, live } = opened;
   const job: Job = { ...latest(opened), cause: 'asked', by: actor.name };
-  const { done, approved, access } = await attempt(opened, job, async (begin) => {
+  const { done, approved, access, intended, rollout } = await attempt(opened, job, async (begin) => {
     const { driver, intend, opened: surveyed } = await survey(opened);
     const [source, at] = [await liveSource(surveyed), Date.now()];
     const [access, digest] = [await accessAt(source, at), await digestAt(source, at)];
@@ -54,12 +54,13 @@ export async function run(opened: InTurn, actor: Actor, shown?: string): Promise
     await begin();
     const rollout = await driver.apply(intended, approving(opened, shown));
     const done = compiled(opened, { revision: live.revision, at, digest }, rollout, intended);
-    return { done, access, approved: approvedAt(job, source, at, digest) };
+    return { done, access, intended, rollout, approved: approvedAt(job, source, at, digest) };
   });
   const steps = done.steps.length;
   const inForce = { ...job, ...approved, at: Date.now(), steps };
   const progress = { inForce, approved, confirmedAt: done.at, ...faultsIn(done.reports, target.progress) };
-  await noteDone(opened, progress, { steps, actor, granted: await runInSlices(grantedOf(access)) });
+  const granted = withQueryNames(await runInSlices(grantedOf(access)), intended, rollout);
+  await noteDone(opened, progress, { steps, actor, granted });
   return done;
 }
 

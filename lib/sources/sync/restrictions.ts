@@ -14,12 +14,11 @@ import type { Policy, State, SystemPolicy } from '../../model/state';
 import { quote } from '../../model/values';
 import { LEAF_TYPES } from '../../model/vocabulary';
 
+export const isUnexpired = ({ validUntil = Infinity }: SystemPolicy, at: number): boolean => at < validUntil;
+
 /** An enabled deny, filter or mask that has not expired. One that is not in force yet counts. */
 export const isRestriction = (policy: Policy, at: number): policy is SystemPolicy =>
-  policy.type !== 'custom' &&
-  policy.enabled &&
-  readingOf(policy) === 'restriction' &&
-  at < (policy.validUntil ?? Infinity);
+  policy.type !== 'custom' && policy.enabled && readingOf(policy) === 'restriction' && isUnexpired(policy, at);
 
 export const restrictionsIn = (state: State, at: number): SystemPolicy[] =>
   engineOf(state).root.policyIndex.policies.filter((policy) => isRestriction(policy, at));
@@ -32,7 +31,7 @@ export const NEW_LEAVES = LEAF_TYPES.map((type) => ({ type, tags: NONE, owners: 
 
 /** The uses of tags by which an assignment can keep an allow from matching, be it only by overriding an ancestor's value. */
 export const exclusionsOf = (policy: SystemPolicy, at: number): TagUse[] =>
-  readingOf(policy) === 'allow' && at < (policy.validUntil ?? Infinity)
+  readingOf(policy) === 'allow' && isUnexpired(policy, at)
     ? policy.bindings.flatMap(tagUses).filter(({ operator, value }) => value !== undefined || operator === 'NOT_EXISTS')
     : [];
 

@@ -4,6 +4,7 @@ import { Refusal } from '../../../model/faults';
 import { LIMITS } from '../../../model/limits';
 import { loadSqlParser } from '../../../model/sql';
 import type { Intended } from '../../../targets/intended';
+import { isLimited } from '../../../targets/outcomes';
 import { asReport, type Driver, type Rollout, type Target } from '../../../targets/target';
 import { type PostgresSession, sqlStateOf, withPostgres } from '../session';
 import { readPostgresViews } from '../views';
@@ -12,7 +13,7 @@ import { Execution, LOCK_TIMED_OUT } from './execute';
 import { fingerprintOf } from './fingerprint';
 import { sendKey } from './hash-key';
 import type { PgRole } from './installed';
-import { isOfAnyTarget } from './names';
+import { isOfAnyTarget, qualified } from './names';
 import { type RolloutPlan, planRollout } from './plan';
 import { RELATION_NAMES, ROLES } from './queries';
 import { readInstalled } from './read';
@@ -35,6 +36,16 @@ const isLogin = ({ canLogin, name }: PgRole): boolean => canLogin && !isOfAnyTar
 
 /** After one part has waited in vain, each other gets this share of the time. */
 const LATER_WAITS = 1 / 4;
+
+function queryNamesOf({ tables, viewSchemas }: RolloutPlan): Rollout['queryNames'] {
+  const limited = tables.filter(({ cases }) => cases.some(({ outcome }) => isLimited(outcome)));
+  return Object.fromEntries(
+    limited.map(({ table, relation, needsView }) => {
+      const schema = (needsView && viewSchemas.get(relation.schema)) || relation.schema;
+      return [table.fullName, { name: qualified({ schema, name: relation.name }), isView: needsView }];
+    }),
+  );
+}
 
 const rolloutOf = ({ steps, rowSecurity, notes, viewSchemas }: RolloutPlan): Rollout => ({
   steps: steps.map(({ sql }) => sql),
@@ -99,7 +110,7 @@ export function postgresqlDriver(target: Target, options: PostgresqlOptions = {}
         if (plan.needsKey && installed.key === 'missing' && target.hashKey) await sendKey(session, target.hashKey);
         if (!(await execution.attempt(plan.steps))) continue;
         await execution.commit();
-        return rolloutOf(plan);
+        return { ...rolloutOf(plan), queryNames: queryNamesOf(plan) };
       }
     });
 

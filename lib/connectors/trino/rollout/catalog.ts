@@ -1,3 +1,5 @@
+import type { Address } from '../../../model/connections';
+import { shortName } from '../../../model/names';
 import { remember } from '../../../model/maps';
 import { normalize } from '../../../model/names';
 import type { EngineColumn } from '../../../targets/sql';
@@ -43,3 +45,7 @@ export async function readTables(listing: Listing): Promise<EngineTable[]> {
     })),
   }));
 }
+
+/** A target's catalog is the one that its URL names, or else has our name. */
+export const catalogInTrino = ({ database }: Address, ours: string): string =>
+  (database || shortName(ours)).toLowerCase();

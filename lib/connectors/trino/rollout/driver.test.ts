@@ -1,10 +1,10 @@
-import { byCause } from '../../../targets/causes';
 import { readFileSync } from 'node:fs';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { hasPostgres, newPostgresDatabase, query } from '../../../../test/databases';
 import { OPEN_RULES, startTrino } from '../../../../test/trino';
 import { ADMIN, column, COLUMNS, messages, ORDERS, ROWS, saying, world } from '../../../../test/trino-orders';
 import { refusedOr, targetOn } from '../../../../test/trino-worlds';
+import { byCause } from '../../../targets/causes';
 import { identitiesFor } from '../identities';
 import { connectTrino, trinoText } from '../session';
 import { trinoDriver } from '.';
@@ -103,6 +103,7 @@ describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
         '"cy" has privileges that no rollout gave, on "s.orders"',
       ),
     );
+    expect(causes).toEqual(['"cy" holds privileges that no rollout gave, on 1 table']);
     expect(
       await errorsWith(
         { ...theirs, user: 'ann', columns: columns(({ mask }) => !mask) },

@@ -1,7 +1,7 @@
 import { runInSlices } from '../../../changes/slices';
 import { Refusal } from '../../../model/faults';
 import { LIMITS } from '../../../model/limits';
-import { byText, shortName } from '../../../model/names';
+import { byText } from '../../../model/names';
 import { loadSqlParser } from '../../../model/sql';
 import { counted, quote } from '../../../model/values';
 import { hashOf } from '../../../targets/hash';
@@ -12,7 +12,7 @@ import { identitiesFor, isGoverned } from '../identities';
 import { Listing } from '../listing';
 import { connectTrino, type TrinoOptions } from '../session';
 import { readStoredViews, readTrinoViews } from '../views';
-import { readTables } from './catalog';
+import { catalogInTrino, readTables } from './catalog';
 import { NO_SIGN_IN } from './causes';
 import { compile, type CompiledRules } from './compile';
 import { KEY_CATALOG, KeyTable, NO_KEY } from './key';
@@ -46,8 +46,8 @@ export function rolloutOf(part: TargetRules, reports: readonly Report[]): Rollou
 export function trinoDriver(target: Target, options: TrinoDriverOptions = {}): Driver {
   const { reloadSeconds = LIMITS.trinoReloadSeconds } = options;
   const session = connectTrino(target, options);
-  const { url, user: login, database } = session.address;
-  const catalog = (database || shortName(target.catalog)).toLowerCase();
+  const { url, user: login } = session.address;
+  const catalog = catalogInTrino(session.address, target.catalog);
   if (catalog === KEY_CATALOG) throw new Refusal('invalid', `${quote(catalog)} on ${url} is for Tagwarden's own keys.`);
   const { reader } = identitiesFor(catalog);
   const keyTable = new KeyTable(session, catalog, target);

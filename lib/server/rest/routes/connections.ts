@@ -32,7 +32,7 @@ export const CONNECTION_ROUTES = [
       method: 'PUT',
       path: `${path}/{connection}`,
       summary: 'Set up or change a connection',
-      description: `${WHO} With the same URL and no word of a password, the old one stays. An empty one takes it away.`,
+      description: `${WHO} With the same URL and no word of a password, the old one stays. An empty one takes it away. A changed one also changes in each connection and target that had the same URL and password.`,
       query: { check: flag.describe('With false, save it without trying it first.') },
       upload: ConnectionBody,
       reply: success({ connection: Connection }),

@@ -33,7 +33,9 @@ const ROLL_OUT = "For the target's operators, and with MANAGE_GRANTS on all of i
 
 const Target = named(
   'Target',
-  TargetDef.omit({ password: true }).extend({ name: z.string(), hasPassword: z.boolean(), ...TargetFacts.shape }),
+  TargetDef.omit({ password: true, connection: true })
+    .required({ url: true })
+    .extend({ name: z.string(), hasPassword: z.boolean(), ...TargetFacts.shape }),
   "A catalog's link to an engine, without its password.",
 );
 const Rollout = named('Rollout', Compiled);
@@ -83,7 +85,7 @@ export const TARGET_ROUTES = [
       method: 'PUT',
       path,
       summary: 'Link a catalog to an engine, or change the link',
-      description: `${ADMINISTRATOR} It does not call the engine. A password that is left out is kept, if the URL is the same.`,
+      description: `${ADMINISTRATOR} It does not call the engine. A password that is left out is kept, if the URL is the same. A changed one also changes in each connection and target that had the same URL and password.`,
       body: TargetDef,
       reply: success({ target: Target }),
     },

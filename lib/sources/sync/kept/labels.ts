@@ -30,6 +30,7 @@ import {
   usesOn,
 } from '../restrictions';
 import type { ItemHolder } from './holds';
+import { isUnexpired } from '../restrictions';
 import type { TrialImport } from './trial';
 
 /** An assignment that goes, or loses a value. */
@@ -92,7 +93,7 @@ function removes({ old, now }: Retagging, { tag, value = '', operator }: TagUse)
 
 /** An exception to a policy that gives access restricts as much as a deny does. */
 const exceptsOwners = (policy: SystemPolicy, at: number): boolean =>
-  policy.except.owners.length > 0 && opens(policy) && at < (policy.validUntil ?? Infinity);
+  policy.except.owners.length > 0 && opens(policy) && isUnexpired(policy, at);
 
 class LabelRemovals {
   private readonly watched: ReadonlySet<Id>;

@@ -32,7 +32,7 @@ import {
   readActionOf,
   TRAVERSAL_PRIVILEGES,
 } from '../../../model/vocabulary';
-import { DENYING_GRANT, exceptionName, momentsOf, restrictionName } from '../restrictions';
+import { DENYING_GRANT, exceptionName, isUnexpired, momentsOf, restrictionName } from '../restrictions';
 import type { ItemHolder } from './holds';
 import type { TrialImport } from './trial';
 
@@ -126,7 +126,7 @@ class Memberships {
     const restricted = isAllow ? except : subjects;
     const leaving = principalDiff.leaving(old.members(restricted), now.members(restricted));
     const users = isAllow ? leaving & now.members(subjects) : minus(leaving, old.members(except));
-    if (users === NOBODY || trial.at >= (policy.validUntil ?? Infinity)) return [];
+    if (users === NOBODY || !isUnexpired(policy, trial.at)) return [];
     const restricts = (action: Action): boolean =>
       policy.type === 'system_access_control' ? lists(policy, action) : isDataAction(action);
     const name = isAllow ? exceptionName(policy) : restrictionName(policy);
