@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { GrantSentence } from '@/components/conflicts/finding-details';
 import { useConsole } from '@/components/console/context';
 import { ListCard, Row, RowsCard, useList, usePages } from '@/components/console/lists';
-import { kindLabel, NameLink, TagChips } from '@/components/console/name-link';
+import { kindLabel, Name, NameLink, TagChips } from '@/components/console/name-link';
 import { Opens } from '@/components/form/opens';
 import { Term } from '@/components/help/term';
 import { PolicyLine } from '@/components/policies/badges';
@@ -52,7 +52,7 @@ export function OwnTags({ tags }: { tags: readonly SourcedTag[] }): ReactNode {
 
 type Item = Ref & { comment?: string; tags: readonly SourcedTag[] };
 
-/** Objects or columns that can be ticked and tagged. `kind` stands after the name, and `more` after the tags. */
+/** Objects or columns that can be ticked and tagged. `kind` stands after the name, and `more` below the tags. */
 function Taggable<T extends Item>({
   rows,
   kind,
@@ -60,14 +60,23 @@ function Taggable<T extends Item>({
 }: {
   rows: readonly T[];
   kind: TableColumn<T>;
-  more?: TableColumn<T>;
+  more?: (row: T) => ReactNode;
 }): ReactNode {
-  const ownTags: TableColumn<T> = { head: 'Own tags', cell: ({ tags }) => <OwnTags tags={tags} /> };
+  const ownTags: TableColumn<T> = {
+    head: more ? 'Own tags and masks' : 'Own tags',
+    className: 'min-w-36',
+    cell: (row) => (
+      <>
+        <OwnTags tags={row.tags} />
+        {more?.(row)}
+      </>
+    ),
+  };
   return (
     <Table
       rows={rows}
       keyOf={({ name }) => name}
-      columns={[ticksColumn(rows), named, kind, ownTags, more ?? false, tagButtonColumn()]}
+      columns={[ticksColumn(rows), named, kind, ownTags, tagButtonColumn()]}
     />
   );
 }
@@ -112,17 +121,19 @@ export function Columns({ object }: { object: string }): ReactNode {
       {(rows) => (
         <Taggable
           rows={rows}
-          kind={{ head: 'Data type', cell: ({ dataType }) => <span className="name text-muted">{dataType}</span> }}
-          more={{
-            head: 'Masked by',
-            cell: ({ masks }) =>
-              masks.map((name) => (
-                <span key={name} className="flex items-center gap-1.5 text-xs">
-                  <EyeOff className="size-3 shrink-0 text-warn" />
-                  <NameLink to={{ kind: 'policy', name }} bare />
-                </span>
-              )),
+          kind={{
+            head: 'Data type',
+            className: 'min-w-24 text-muted',
+            cell: ({ dataType = '' }) => <Name>{dataType}</Name>,
           }}
+          more={({ masks }) =>
+            masks.map((name) => (
+              <span key={name} className="mt-1 flex items-center gap-1.5 text-xs">
+                <EyeOff role="img" aria-label="Masked by" className="size-3 shrink-0 text-warn" />
+                <NameLink to={{ kind: 'policy', name }} bare />
+              </span>
+            ))
+          }
         />
       )}
     </ListCard>

@@ -13,6 +13,7 @@ import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
 import { Table } from '@/components/ui/table';
 import { shortName } from '@/lib/model/names';
+import { tagText } from '@/lib/model/tagging';
 import type { TagRow } from '@/lib/services/catalog/objects';
 import { tagButtonColumn } from './object-lists';
 import { SelectMatches, ticksColumn } from './selection';
@@ -125,7 +126,7 @@ export function Results({ filter: { listing, tag, value, own, list, set } }: { f
           <Paged
             page={found}
             listing={listing}
-            empty={`No ${found.list} have this tag. Tick some in the catalog to tag them.`}
+            empty={`No ${found.list} have ${tagText({ tag: tag ?? '', values: value ? [value] : [] })}${own ? ' themselves' : ''}.`}
           >
             {(rows) => (
               <Table
@@ -139,10 +140,9 @@ export function Results({ filter: { listing, tag, value, own, list, set } }: { f
                         Name <SelectMatches filter={{ ...asked, list: found.list }} of={found} />
                       </>
                     ),
-                    className: 'w-1/2',
                     cell: (row) => <NameLink to={row} />,
                   },
-                  { head: 'Tags', cell: ({ tags }) => <AllTags tags={tags} /> },
+                  { head: 'Tags', className: 'w-2/5 min-w-36', cell: ({ tags }) => <AllTags tags={tags} /> },
                   tagButtonColumn(tag),
                 ]}
               />

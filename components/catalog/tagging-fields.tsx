@@ -31,11 +31,15 @@ const MODES = { assign: 'Add or change a tag', unassign: 'Remove a tag' };
 /** More than these are counted, not listed. */
 const MOST_CHIPS = 100;
 
-function ObjectsField({ hint }: { hint: string | false }): ReactNode {
+function ObjectsField({ adds }: { adds: boolean }): ReactNode {
   const [objects, set] = useValue<Ref[]>('objects');
   const columns = objects.filter(({ type }) => type === 'COLUMN').length;
   return (
-    <Field path="object" label="Objects" hint={hint}>
+    <Field
+      path="object"
+      label="Objects"
+      hint={adds && objects.length > columns && 'Whatever is in them inherits the tag.'}
+    >
       {(control) =>
         objects.length > MOST_CHIPS ? (
           <p>The {objectsInWords(objects.length, columns)} that you ticked.</p>
@@ -62,7 +66,8 @@ function some(part: number, all: number, one: string, many: string): string {
 
 function Adding({ standing }: { standing: Standing }): ReactNode {
   const { tag, exists, holders, ancestors } = standing;
-  const having = holders.filter(({ values }) => values).length;
+  // Values that are there show as ticks.
+  const having = holders.filter(({ values }) => values?.length === 0).length;
   const heirs = holders.filter(({ inherits }) => inherits).length;
   const inherited = ancestors.map(({ name, values = [] }) => `${tagText({ tag, values })} from ${name}`);
   return (
@@ -96,12 +101,16 @@ function Adding({ standing }: { standing: Standing }): ReactNode {
 
 function Removing({ standing: { tag, holders, ancestors } }: { standing: Standing }): ReactNode {
   const heirs = holders.filter(({ inherits }) => inherits).length;
-  const without = holders.filter(({ values, inherits }) => !values && !inherits).length;
+  const having = holders.filter(({ values }) => values).length;
   const above = inWords(ancestors.map(({ name }) => name));
   return (
     <>
-      {without > 0 && (
-        <Notice tone="neutral">{some(without, holders.length, 'was', 'were')} not given this tag.</Notice>
+      {having < holders.length && (
+        <Notice tone="neutral">
+          {having > 0
+            ? `The tag was put on ${number(having)} of the ${number(holders.length)}, and is removed only there.`
+            : `The tag was not put on ${holders.length === 1 ? 'it' : 'any of them'}.`}
+        </Notice>
       )}
       {heirs > 0 && (
         <>
@@ -141,7 +150,7 @@ export function TaggingFields({ standing, error }: { standing?: Standing; error:
   return (
     <>
       <Segmented label="What to do" value={mode} options={MODES} onChange={setMode} />
-      <ObjectsField hint={mode === 'assign' && 'Whatever is in them inherits the tag.'} />
+      <ObjectsField adds={mode === 'assign'} />
       <Field path="tag" label="Tag">
         {(control) => (
           <NamePicker

@@ -66,7 +66,7 @@ export const kindLabel = ({ kind, type }: Omit<Ref, 'name'>): string =>
 export function Name({ children }: { children: string }): ReactNode {
   return (
     <span className="name">
-      {children.split(/(?<=[._:])/).flatMap((part, at) => (at === 0 ? [part] : [<wbr key={at} />, part]))}
+      {children.split(/(?<=[._:=(])/).flatMap((part, at) => (at === 0 ? [part] : [<wbr key={at} />, part]))}
     </span>
   );
 }
@@ -123,7 +123,7 @@ export function TagChip({ tag, values, struck }: TagValue & { struck?: boolean }
       )}
     >
       <Tag aria-hidden className="absolute top-1 left-1.5 size-3" />
-      <span className="name">{tagText({ tag, values })}</span>
+      <Name>{tagText({ tag, values })}</Name>
     </Link>
   );
 }

@@ -27,7 +27,7 @@ function Policies({ name }: { name: string }): ReactNode {
       kind="tag"
       name={name}
       relation="policies"
-      title="Policies"
+      title="Policies that use it"
       empty={
         <Blank>
           No policy uses this tag, so it changes nobody’s access yet.{' '}

@@ -76,10 +76,9 @@ export function Uses({ tag, takesValues }: { tag: string; takesValues: boolean }
                           Name <SelectMatches filter={filter} of={found} />
                         </>
                       ),
-                      className: 'w-3/5',
                       cell: (row) => <NameLink to={row} />,
                     },
-                    { head: 'Tagged', cell: ({ tags }) => <OwnTags tags={tags} /> },
+                    { head: 'Tagged', className: 'w-1/3 min-w-36', cell: ({ tags }) => <OwnTags tags={tags} /> },
                     actionsColumn(singly),
                   ]}
                 />

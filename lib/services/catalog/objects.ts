@@ -59,13 +59,11 @@ export function tagRows(state: State, located: Found): TagRow[] {
 }
 
 /** Tags as a search finds them: `pii`, and `pii=email` for each value. */
-export const tagWords = (state: State, tags: readonly Assignment[]): string =>
-  tags
-    .flatMap(({ tag: id, values }) => {
-      const tag = nameOf(state.tags, id);
-      return [tag, ...values.map((value) => `${tag}=${value}`)];
-    })
-    .join(' ');
+export const tagWords = (tags: readonly TagValue[]): string =>
+  tags.flatMap(({ tag, values }) => [tag, ...values.map((value) => `${tag}=${value}`)]).join(' ');
+
+export const byTagName = (state: State, tags: readonly Assignment[]): TagValue[] =>
+  tags.map(({ tag, values }) => ({ tag: nameOf(state.tags, tag), values }));
 
 const ofObject = z.object({ object: z.string() });
 
@@ -78,7 +76,7 @@ export const children = view(
     const all = Array.from(below.values(), (object) => ({ name: object.fullName, object })).sort(byName);
     const wanted = Math.floor(all.findIndex(({ name }) => isWithin(around, name)) / size) + 1;
     const shown = ({ name, object: { type, comment, tags } }: (typeof all)[number]): string =>
-      [name, type, comment, tagWords(state, tags)].join(' ');
+      [name, type, comment, tagWords(byTagName(state, tags))].join(' ');
     return mapPage(searched(all, itsName, { q, page: wanted || page }, size, shown), ({ object }) => ({
       ...objectRef(object),
       comment: object.comment,
@@ -122,7 +120,9 @@ export const columns = view('members', ofObject.extend(listParams), ({ state }, 
   const origins = new Origins(leaf);
   const masksOn = ({ tags }: Column): string[] => context.column(tags).matches.masks.map(({ policy }) => policy.name);
   const shown = (column: Column): string =>
-    [column.name, column.dataType, column.comment, tagWords(state, column.tags), ...masksOn(column)].join(' ');
+    [column.name, column.dataType, column.comment, tagWords(byTagName(state, column.tags)), ...masksOn(column)].join(
+      ' ',
+    );
   return mapPage(searched<Column>(leaf.columns, itsName, asked, 25, shown), (column) => ({
     ...columnRef(leaf, column),
     dataType: column.dataType,

@@ -88,8 +88,8 @@ function policiesNaming(subject: Subject): RelatedRow[] {
         ? []
         : [...rowsFor(ref, policy.subjects, 'applies to them'), ...rowsFor(ref, policy.except, 'excepts them')];
     }
-    if (policy.bindings.some(({ tag }) => tag === id)) return [{ ref, note: 'applies to what has this tag' }];
-    return policy.bindings.flatMap(tagsOfBinding).includes(id) ? [{ ref, note: 'named in a condition' }] : [];
+    if (policy.bindings.some(({ tag }) => tag === id)) return [{ ref }];
+    return policy.bindings.flatMap(tagsOfBinding).includes(id) ? [{ ref, note: 'only in a condition' }] : [];
   });
 }
 

@@ -35,7 +35,8 @@ describe('the search of the catalog', () => {
     [{ tag: 'sensitivity', own: true }, ['c.hr', 'c.hr.open']],
     [{ tag: 'sensitivity', value: 'public' }, ['c.hr.open']],
     [{ tag: 'sensitivity', value: 'restricted' }, ['c.hr', 'c.hr.open', 'c.hr.staff']],
-    [{ tag: 'pii', list: 'columns' }, ['c.hr.staff.email', 'c.hr.staff.Zoë', 'c.web.email_log.at']],
+    [{ tag: 'pii', list: 'objects' }, ['c.web.email_log']],
+    [{ tag: 'pii' }, ['c.hr.staff.email', 'c.hr.staff.Zoë', 'c.web.email_log.at']],
     [{ tag: 'pii', value: 'name' }, ['c.hr.staff.Zoë']],
     [{ tag: 'pii', list: 'uses' }, ['c.web.email_log', 'c.hr.staff.email', 'c.hr.staff.Zoë']],
     [{ tag: 'pii', list: 'uses', q: 'phone' }, ['c.hr.staff.Zoë']],
@@ -50,13 +51,16 @@ describe('the search of the catalog', () => {
     expect(namesOf({ items: await ask('catalogMatches', filter) })).toEqual(names);
   });
 
-  test('counts both lists, and shows where each tag comes from', async () => {
-    const { counts, items } = await ask('catalogSearch', { tag: 'sensitivity' });
+  test('counts both lists, and shows the inherited tags for which a row is listed', async () => {
+    const { counts, items } = await ask('catalogSearch', { tag: 'sensitivity', value: 'restricted' });
     expect(counts).toEqual({ objects: 3, columns: 3 });
     expect(items[1].tags).toMatchObject([
       { values: ['public'], standing: 'own' },
       { values: ['restricted'], standing: 'overridden', from: { name: 'c.hr' } },
     ]);
+    const tagsFor = async (q) => (await ask('catalogSearch', { q })).items[0].tags.map(({ tag }) => tag);
+    expect(await tagsFor('staff.email')).toEqual(['pii']);
+    expect(await tagsFor('restricted staff.email')).toEqual(['pii', 'sensitivity']);
   });
 
   test('offers the nearest names and tags', async () => {

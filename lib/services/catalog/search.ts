@@ -4,7 +4,7 @@ import type { Task } from '../../engine';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { Memo, remember } from '../../model/maps';
-import { byText, folded, normalize, quotePart, searchWords, shortName } from '../../model/names';
+import { byText, columnName, folded, normalize, searchWords, shortName } from '../../model/names';
 import { nearest } from '../../model/nearest';
 import { type Assignment, type DataObject, type Objects, type State } from '../../model/state';
 import { findObject, type Found, walk } from '../../model/tree';
@@ -12,7 +12,7 @@ import { counted } from '../../model/values';
 import { mapPage, pageNumber, paged, searchText } from '../paging';
 import { columnRef, named, objectRef, type Ref } from '../refs';
 import { view } from '../view';
-import { tagRows, tagWords } from './objects';
+import { byTagName, type TagRow, tagRows, tagWords } from './objects';
 
 const Filter = z.object({
   q: searchText,
@@ -44,10 +44,9 @@ function* rankedHits(state: State, filter: Filter): Task<Record<'objects' | 'col
   const found: Record<'objects' | 'columns', Ranked> = { objects: [[], [], []], columns: [[], [], []] };
 
   const fits = ({ tag, values }: Assignment): boolean => tag === wanted && (!value || values.includes(value));
-  // A million columns share a few thousand names and lists of tags.
-  const columnText = new Memo((name: string) => folded(quotePart(name)));
+  // A million columns share a few lists of tags.
   const tagsText = new Memo((tags: readonly Assignment[]) =>
-    folded(tagWords(state, isUses ? tags.filter(({ tag }) => tag === wanted) : tags)),
+    folded(tagWords(byTagName(state, isUses ? tags.filter(({ tag }) => tag === wanted) : tags))),
   );
   const rankOf = (name: string, tags: string, has: boolean): 0 | 1 | 2 => {
     if (lastWord === undefined) return has ? 1 : 2;
@@ -68,9 +67,9 @@ function* rankedHits(state: State, filter: Filter): Task<Record<'objects' | 'col
       for (const column of object.columns) {
         const hasToo = column.tags.some(fits);
         if (!passesOn && !hasToo) continue;
-        const [own, ownTags] = [columnText.of(column.name), tagsText.of(column.tags)];
+        const [own, ownTags] = [words.length > 0 ? folded(column.name) : '', tagsText.of(column.tags)];
         const matches = (word: string): boolean =>
-          own.includes(word) || ownTags.includes(word) || (word.includes('.') && `${name}.${own}`.includes(word));
+          own.includes(word) || ownTags.includes(word) || (word.includes('.') && columnName(name, own).includes(word));
         if (below.every(matches)) found.columns[rankOf(own, ownTags, hasToo)].push({ object, column });
       }
       if (object.children.size > 0) yield* visit(object.children, name, below, passesOn);
@@ -82,6 +81,17 @@ function* rankedHits(state: State, filter: Filter): Task<Record<'objects' | 'col
 
 const bestRank = (ranked: Ranked): number => [...ranked.map((hits) => hits.length > 0), true].indexOf(true);
 
+/** The list with the better match. For a tag, that is the one on which it was put more often. */
+function bestList(
+  state: State,
+  { tag, q }: Filter,
+  { objects, columns }: Record<'objects' | 'columns', Ranked>,
+): 'objects' | 'columns' {
+  const lead = bestRank(objects) - bestRank(columns);
+  const isOfTag = tag !== undefined || state.tags.byName.has(q.trim().split('=')[0] ?? '');
+  return lead > 0 || (lead === 0 && isOfTag && columns[1].length > objects[1].length) ? 'columns' : 'objects';
+}
+
 interface Results {
   readonly list: NonNullable<Filter['list']>;
   readonly counts: Record<'objects' | 'columns', number>;
@@ -90,7 +100,7 @@ interface Results {
 
 function* search(state: State, filter: Filter): Task<Results> {
   const ranked = yield* rankedHits(state, filter);
-  const list = filter.list ?? (bestRank(ranked.columns) < bestRank(ranked.objects) ? 'columns' : 'objects');
+  const list = filter.list ?? bestList(state, filter, ranked);
   const total = (lists: Ranked): number => lists.reduce((sum, { length }) => sum + length, 0);
   const lists = list === 'uses' ? [...ranked.objects, ...ranked.columns] : ranked[list];
   return {
@@ -102,6 +112,16 @@ function* search(state: State, filter: Filter): Task<Results> {
 
 const refOf = ({ object, column }: Hit): Ref => (column ? columnRef(object, column) : objectRef(object));
 
+/** A row shows its own tags, and of the inherited ones those for which it is listed. */
+function isShown({ tag, values, standing }: TagRow, filter: Filter): boolean {
+  const isWanted = tag === normalize(filter.tag ?? '');
+  if (filter.list === 'uses') return isWanted && standing === 'own';
+  if (standing === 'own' || (isWanted && (standing === 'inherited' || values.includes(filter.value ?? ''))))
+    return true;
+  const text = folded(tagWords([{ tag, values }]));
+  return searchWords(filter.q).some((word) => text.includes(word));
+}
+
 function nearestTo(state: State, q: string): string[] {
   const names = Array.from(walk(state.catalogs), ({ fullName }) => (q.includes('.') ? fullName : shortName(fullName)));
   return nearest(q, new Set([...names, ...state.tags.byName.keys()]));
@@ -111,9 +131,7 @@ export const catalogSearch = view('members', Filter.extend({ page: pageNumber })
   const { list, counts, hits } = await run(search(state, asked));
   const rows = mapPage(paged(hits, asked.page, list === 'uses' ? 15 : 25), (hit) => {
     const tags = tagRows(state, { ...hit, path: findObject(state, hit.object.fullName)?.path ?? [] });
-    const isUse = ({ tag, standing }: (typeof tags)[number]): boolean =>
-      standing === 'own' && tag === normalize(asked.tag ?? '');
-    return { ...refOf(hit), tags: list === 'uses' ? tags.filter(isUse) : tags };
+    return { ...refOf(hit), tags: tags.filter((row) => isShown(row, asked)) };
   });
   const isSlip = counts.objects + counts.columns === 0 && asked.q.trim() !== '' && asked.tag === undefined;
   return { ...rows, list, counts, nearest: isSlip ? nearestTo(state, asked.q.trim()) : undefined };
