@@ -112,7 +112,7 @@ test('someone is invited, changes their password, makes a token and signs out, a
   await expect(alice.page.getByText('This link does not work')).toBeVisible();
 
   await admin.go('Security log');
-  await admin.fill('Search names and details', 'alice');
+  await admin.fill('Search the log', 'alice');
   await expect(admin.page.locator('tbody td:nth-child(2)')).toHaveText([
     'Signed out',
     'Token revoked',

@@ -60,7 +60,13 @@ async function addAccounts(store, accountOf) {
     const token = await store.tokens.add(tx, admin, account, { name: 'first', hash: digest('first'), expiresAt });
     await store.tokens.add(tx, { ...admin, token }, account, { name: 'made', hash: digest(SAMPLE.token), expiresAt });
     await store.identities.link(tx, account, { issuer: 'https://login.example.com', subject: 'alice' });
-    await store.passwordLinks.issue(tx, accountOf('lena.brandt'), digest('a sample link'), expiresAt);
+    await store.passwordLinks.issue(
+      tx,
+      { ...accountOf('lena.brandt'), inviterId: account.userId },
+      digest('a sample link'),
+      expiresAt,
+    );
+    await store.inviters.add(tx, accountOf('nadia.rahman'), account.userId);
     await tx.reset.create({ data: { ...account, at: inDays(-60) } });
     await store.sessions.begin(tx, digest('a sample session'), expiresAt);
     return [{ kind: 'PASSWORD_SET', metalakeId: account.metalakeId, actor: admin, user: SAMPLE.user, detail: 'Set' }];

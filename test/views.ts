@@ -61,5 +61,6 @@ export function contextOf(state, name) {
     draft: async () => ({ id: 1, author: 'bob', state, steps: [], stale: new Map() }),
     tagPatterns: async () => ({ patterns: USUAL_PATTERNS, version: 0 }),
     hasPassword: async () => false,
+    invitation: async () => ({}),
   };
 }

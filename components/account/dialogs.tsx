@@ -10,7 +10,7 @@ import { LIMITS } from '@/lib/model/limits';
 import { type NewPassword, NewPasswordField, NewPasswordFields, unlessMistyped } from './new-password';
 import { SecretDialog } from './secret-dialog';
 
-const UNDER_FOUR_EYES = `Under four eyes they then cannot approve for ${LIMITS.resetHours} hours.`;
+const UNDER_FOUR_EYES = `If changes here need a second person’s approval (four eyes), they then cannot approve for ${LIMITS.resetHours} hours.`;
 
 function CurrentPassword(): ReactNode {
   return <TextField name="current" label="Current password" type="password" autoComplete="current-password" />;
@@ -57,7 +57,7 @@ export function SetPasswordDialog({ user }: { user: string }): ReactNode {
 }
 
 export function InviteDialog({ user, ...props }: { user: string; isReset: boolean }): ReactNode {
-  const { metalake, actions, settle } = useConsole();
+  const { metalake, actions, settle, viewer } = useConsole();
   const [isReset] = useState(props.isReset);
   return (
     <SecretDialog
@@ -78,6 +78,11 @@ export function InviteDialog({ user, ...props }: { user: string; isReset: boolea
         You get a link that lets them choose a password, once, within {LIMITS.invitationHours} hours.
       </p>
       {isReset && <p className="text-muted">{UNDER_FOUR_EYES}</p>}
+      {!viewer.isAdministrator && (
+        <p className="text-muted">
+          As you hold the link, they can use only privileges that you have too, until the server’s administrator confirms their account. If they are given more than you have before they open it, the link stops working.
+        </p>
+      )}
     </SecretDialog>
   );
 }
@@ -134,7 +139,7 @@ export function LinkDialog({ user }: { user: string }): ReactNode {
       <TextField
         name="subject"
         label="Subject"
-        hint="Their “sub” claim at the provider. After they have tried to sign in, the security log shows it."
+        hint="Their id at the identity provider (the “sub” claim). After they have tried to sign in, the security log shows it."
       />
     </FormDialog>
   );
@@ -149,7 +154,7 @@ export function UnlinkDialog({ user }: { user: string }): ReactNode {
       danger
       submit={() => settle(actions.unlinkIdentity(metalake, user), `Unlinked ${user}`)}
     >
-      <p>The sessions that single sign-on began end now. Groups stay as they are, and are no longer synced.</p>
+      <p>The sessions that single sign-on began end now. Groups stay as they are, and no longer follow those at the identity provider.</p>
     </FormDialog>
   );
 }

@@ -14,53 +14,46 @@ import { type Option, Select } from '@/components/ui/inputs';
 import { Screen } from '@/components/ui/screen';
 import { SearchBox } from '@/components/ui/search-box';
 import type { TableColumn } from '@/components/ui/table';
-import { SECURITY_KINDS, type SecurityEvent, type SecurityKind } from '@/lib/model/accounts';
+import { SECURITY_KINDS, SECURITY_LABELS, type SecurityEvent, type SecurityKind } from '@/lib/model/accounts';
 import { LIMITS } from '@/lib/model/limits';
 
-const KINDS: Readonly<Record<SecurityKind, { label: string; tone?: Tone }>> = {
-  SIGNED_IN: { label: 'Signed in' },
-  SIGN_IN_FAILED: { label: 'Sign-in failed', tone: 'bad' },
-  SIGNED_OUT: { label: 'Signed out' },
-  TOKEN_MADE: { label: 'Token made', tone: 'accent' },
-  TOKEN_REVOKED: { label: 'Token revoked', tone: 'accent' },
-  INVITED: { label: 'Invited', tone: 'accent' },
-  PASSWORD_RESET: { label: 'Password reset', tone: 'accent' },
-  PASSWORD_SET: { label: 'Password set', tone: 'accent' },
-  IDENTITY_LINKED: { label: 'Identity linked', tone: 'accent' },
-  IDENTITY_UNLINKED: { label: 'Identity unlinked', tone: 'accent' },
-  GROUPS_NOT_SYNCED: { label: 'Groups not synced', tone: 'warn' },
-  UNLOCK_LINK_MADE: { label: 'Unlock link made', tone: 'accent' },
-  WRITE_REFUSED: { label: 'Write refused', tone: 'bad' },
-  EXPORTED: { label: 'Exported', tone: 'warn' },
-  CONNECTION_SET: { label: 'Connection set up', tone: 'accent' },
-  CONNECTION_DELETED: { label: 'Connection deleted', tone: 'accent' },
-  TARGET_LINKED: { label: 'Target set up', tone: 'accent' },
-  TARGET_UNLINKED: { label: 'Target unlinked', tone: 'accent' },
-  ROLLED_OUT: { label: 'Rolled out', tone: 'accent' },
-  HASH_KEY_RESET: { label: 'Key of HASH reset', tone: 'warn' },
+/** Any other event changes a credential or a setting, and has the accent. */
+const TONES: Readonly<Partial<Record<SecurityKind, Tone>>> = {
+  SIGNED_IN: 'neutral',
+  SIGN_IN_FAILED: 'bad',
+  SIGNED_OUT: 'neutral',
+  INVITATION_VOIDED: 'warn',
+  GROUPS_NOT_SYNCED: 'warn',
+  WRITE_REFUSED: 'bad',
+  EXPORTED: 'warn',
+  HASH_KEY_RESET: 'warn',
 };
 
 const OPTIONS: Option<SecurityKind | ''>[] = [
   { value: '', label: 'Every event' },
-  ...SECURITY_KINDS.map((value) => ({ value, label: KINDS[value].label })),
+  ...SECURITY_KINDS.map((value) => ({ value, label: SECURITY_LABELS[value] })),
 ];
 
 const PARSERS = { kind: parseAsStringLiteral(SECURITY_KINDS), page: parseAsString };
 
 const COLUMNS: TableColumn<SecurityEvent>[] = [
   { head: 'When', className: 'w-44 whitespace-nowrap text-muted', cell: ({ at }) => moment(at) },
-  { head: 'Event', className: 'w-32', cell: ({ kind }) => <Badge tone={KINDS[kind].tone}>{KINDS[kind].label}</Badge> },
+  {
+    head: 'Event',
+    className: 'w-32',
+    cell: ({ kind }) => <Badge tone={TONES[kind] ?? 'accent'}>{SECURITY_LABELS[kind]}</Badge>,
+  },
   {
     head: 'By',
     className: 'w-28 xl:w-40',
     cell: ({ actor, viaToken }) => (
       <span className="flex flex-wrap items-center gap-x-2">
         {actor === undefined ? <Nothing>Unknown</Nothing> : <Name>{actor}</Name>}
-        {viaToken && <Badge>Token</Badge>}
+        {viaToken && <Badge>With a token</Badge>}
       </span>
     ),
   },
-  { head: 'Account', className: 'w-32', cell: ({ user }) => user !== undefined && <Name>{user}</Name> },
+  { head: 'Whose account', className: 'w-32', cell: ({ user }) => user !== undefined && <Name>{user}</Name> },
   {
     head: 'Detail',
     cell: ({ detail, isServerWide }) => (
@@ -76,11 +69,11 @@ export function SecurityLog(): ReactNode {
   const { refresh } = useConsole();
   const [{ kind }, set] = useQueryStates(PARSERS);
   const query = useUrlList('securityLog', { kind: kind ?? undefined }, { fresh: true });
-  const kept = `Kept for ${LIMITS.securityLogDays} days, and at most ${number(LIMITS.securityEventsPerKind)} of a kind.`;
+  const kept = `Kept for ${LIMITS.securityLogDays} days, and at most ${number(LIMITS.securityEventsPerKind)} of each event.`;
   return (
     <Screen
       title="Security log"
-      lead={`Sign-ins, credentials, refused writes and exports. ${kept}`}
+      lead={`Who signed in, was invited or was refused, what was exported, and what reached a database. ${kept}`}
       actions={
         <Button icon={RefreshCw} onClick={() => refresh()}>
           Refresh
@@ -96,7 +89,7 @@ export function SecurityLog(): ReactNode {
             options={OPTIONS}
             onChange={(next) => void set({ kind: next || null, page: null })}
           />
-          <SearchBox label="Search names and details" className="w-64" of={query} />
+          <SearchBox label="Search the log" className="w-64" of={query} />
         </div>
         <ListedTable
           query={query}

@@ -74,11 +74,13 @@ export function TokensCard({ user, of: { tokens, enabled } }: { user: string; of
   return (
     <Card
       title="Tokens"
-      hint="For scripts and engines. A token has its user’s rights, in this metalake only."
+      hint="A token lets a script or a program act as this user, in this metalake only."
       actions={create}
     >
       {tokens.length === 0 ? (
-        <Blank>{enabled ? 'No tokens.' : 'A disabled user has no tokens.'}</Blank>
+        <Blank>
+          {enabled ? 'No tokens. Signing in to the console does not need one.' : 'A disabled user has no tokens.'}
+        </Blank>
       ) : (
         <Table
           rows={tokens}

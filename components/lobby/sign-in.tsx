@@ -35,13 +35,13 @@ const FAILED = "Single sign-on did not go through. Try again, or ask the server'
 /** The URL carries only a code, so that no link can put its own words on this page. */
 const FAULTS = new Map<string, string>(
   Object.entries({
-    NoUser: `The provider knows you, but you have no user here, and are in no group that brings one. ${ASK}`,
-    NoName: `The provider gave no name for your new user. ${ASK}`,
+    NoUser: `You signed in with your organization, but have no user in Tagwarden yet. ${ASK}`,
+    NoName: `Your organization’s sign-in gave no name for your new user. ${ASK}`,
     NameTaken: `There is a user of your name already. If that is you, sign in with your password and choose Link under Account, or ask the server's administrator to link you.`,
-    Disabled: 'Your user is disabled.',
-    LinkedElsewhere: `That identity is linked to another user. ${ASK}`,
+    Disabled: 'Your user is disabled. Ask whoever manages people here to enable it.',
+    LinkedElsewhere: `That account is linked to another user. ${ASK}`,
     OtherDomain: 'That account belongs to no organization that may sign in here. Choose your work account.',
-    BadClaims: `What the provider says of you cannot be read. ${ASK}`,
+    BadClaims: `Tagwarden cannot read what your organization’s sign-in says about you. ${ASK}`,
     Failed: FAILED,
   } satisfies Record<SignOnFault, string>),
 );
@@ -83,8 +83,8 @@ export function SignIn({ provider, fault }: { provider?: string; fault?: string 
       </Form>
       {!provider && (
         <p className="max-w-xs text-center text-xs leading-5 text-muted">
-          First time here? Sign in as <Code>admin</Code> with the password that the server printed when it first
-          started.
+          First time here? If you were invited, open your link. If you run this server, sign in as <Code>admin</Code>{' '}
+          with the password that it printed when it first started.
         </p>
       )}
     </Lobby>

@@ -1,6 +1,7 @@
 import { Bot, Grid3x3, Pencil, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Credentials } from '@/components/account/credentials';
+import { Invitation } from '@/components/account/invitation';
 import { useConsole } from '@/components/console/context';
 import { Headline } from '@/components/console/directory';
 import { Name } from '@/components/console/name-link';
@@ -88,7 +89,7 @@ export function UserDetails({ name }: { name: string }): ReactNode {
               )}
             </>
           }
-          wide={<AccessCard user={name} />}
+          wide={<><Invitation user={name} of={user.invitation} /><AccessCard user={name} /></>}
           last={user.managesCredentials && <Credentials user={name} />}
           editor={<UserDialog editing={user} />}
         >

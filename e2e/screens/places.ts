@@ -15,7 +15,7 @@ export const PAGES: Record<string, { empty?: string; queries?: string[] }> = {
   '/collections': { empty: 'No collections yet' },
   '/conflicts': { empty: 'Nothing is failing closed' },
   '/help': {},
-  '/import': { empty: 'None yet in the console' },
+  '/import': { empty: 'Choose a file or a database to start' },
   '/owned': {},
   '/people': { queries: ['?kind=user&name=alice.moreau', '?kind=group&name=finance', '?kind=role&name=support_agent'] },
   '/policies': { empty: 'No policies yet' },
@@ -23,7 +23,7 @@ export const PAGES: Record<string, { empty?: string; queries?: string[] }> = {
     queries: ['', '?name=hash_contact_details', '?name=owners_edit_tags', '?name=purge_after_retention'],
   },
   '/review': { empty: 'Nobody can read this' },
-  '/rollout': { empty: 'No engine enforces these policies yet' },
+  '/rollout': { empty: 'No database enforces these policies yet' },
   '/security': {},
   '/settings': {},
   '/simulator': {

@@ -61,12 +61,16 @@ describe('a one-time link', () => {
   test.each([
     ['a link', (actor, user) => invite(actor, 'prod', user)],
     ['a password', (actor, user) => setPassword(actor, 'prod', user, PASSWORD)],
-  ])("%s comes only from the administrator's session, and only for a person", async (_, give) => {
-    await expect(give(await sessionOf('pat'), 'Zoë')).rejects.toThrow("Only the server's administrator");
-    await expect(give({ ...admin, viaToken: true }, 'Zoë')).rejects.toThrow('A token cannot');
-    await expect(give(admin, 'bot')).rejects.toThrow('is a service user');
-    await expect(give(admin, 'admin')).rejects.toThrow("administrator's own password");
-  });
+  ])(
+    "%s for someone who is not new comes only from the administrator's session, and only for a person",
+    async (_, give) => {
+      await setPassword(admin, 'prod', 'Zoë', PASSWORD);
+      await expect(give(await sessionOf('pat'), 'Zoë')).rejects.toThrow("Only the server's administrator");
+      await expect(give({ ...admin, viaToken: true }, 'Zoë')).rejects.toThrow('A token cannot');
+      await expect(give(admin, 'bot')).rejects.toThrow('is a service user');
+      await expect(give(admin, 'admin')).rejects.toThrow("administrator's own password");
+    },
+  );
 });
 
 test.each([

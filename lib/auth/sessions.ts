@@ -40,7 +40,7 @@ async function actorOfStamps(stamps: Stamps): Promise<Actor | undefined> {
   const valid = (await stampsNow(stamps.by, stamps.accounts)).filter(
     ({ name, stamp }) => name !== ADMINISTRATOR_NAME && proved.has(stamp),
   );
-  const accounts = valid.map(({ metalakeId, userId }) => ({ metalakeId, userId }));
+  const accounts = await getStore().inviters.addTo(valid.map(({ metalakeId, userId }) => ({ metalakeId, userId })));
   return valid[0] && { name: valid[0].name, isAdministrator: false, accounts, viaToken: false };
 }
 

@@ -6,10 +6,10 @@ import { OWNER, type Privilege } from '../model/vocabulary';
 import type { Rights } from './authority';
 import { hasOnMetalake } from './visibility';
 
-const ownedObjectsIn = cachedSearch(({ owners }) => owners.length > 0);
+export const ownedObjectsIn = cachedSearch(({ owners }) => owners.length > 0);
 
 /** The caller's id, and those of their groups and roles. */
-function idsOf({ state, user }: Rights): Set<Id> {
+export function idsOf({ state, user }: Pick<Rights, 'state' | 'user'>): Set<Id> {
   if (!user) return new Set();
   const { groups, held } = engineOf(state).people.person(user);
   return new Set([user.id, ...groups.keys(), ...held.keys()]);

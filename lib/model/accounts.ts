@@ -10,29 +10,33 @@ export interface TokenSummary {
   readonly lastUsedAt?: number;
 }
 
-export const SECURITY_KINDS = [
-  'SIGNED_IN',
-  'SIGN_IN_FAILED',
-  'SIGNED_OUT',
-  'TOKEN_MADE',
-  'TOKEN_REVOKED',
-  'INVITED',
-  'PASSWORD_RESET',
-  'PASSWORD_SET',
-  'IDENTITY_LINKED',
-  'IDENTITY_UNLINKED',
-  'GROUPS_NOT_SYNCED',
-  'UNLOCK_LINK_MADE',
-  'WRITE_REFUSED',
-  'EXPORTED',
-  'CONNECTION_SET',
-  'CONNECTION_DELETED',
-  'TARGET_LINKED',
-  'TARGET_UNLINKED',
-  'ROLLED_OUT',
-  'HASH_KEY_RESET',
-] as const;
-export type SecurityKind = (typeof SECURITY_KINDS)[number];
+/** Each kind of event, with what the console calls it. */
+export const SECURITY_LABELS = {
+  SIGNED_IN: 'Signed in',
+  SIGN_IN_FAILED: 'Sign-in failed',
+  SIGNED_OUT: 'Signed out',
+  TOKEN_MADE: 'Token made',
+  TOKEN_REVOKED: 'Token revoked',
+  INVITED: 'Invited',
+  INVITATION_VOIDED: 'Invitation cancelled',
+  ACCOUNT_CONFIRMED: 'Account confirmed',
+  PASSWORD_RESET: 'Password reset',
+  PASSWORD_SET: 'Password set',
+  IDENTITY_LINKED: 'Single sign-on linked',
+  IDENTITY_UNLINKED: 'Single sign-on unlinked',
+  GROUPS_NOT_SYNCED: 'Groups not updated',
+  UNLOCK_LINK_MADE: 'Unlock link made',
+  WRITE_REFUSED: 'Change refused',
+  EXPORTED: 'Exported',
+  CONNECTION_SET: 'Connection set up',
+  CONNECTION_DELETED: 'Connection deleted',
+  TARGET_LINKED: 'Target set up',
+  TARGET_UNLINKED: 'Target unlinked',
+  ROLLED_OUT: 'Rolled out',
+  HASH_KEY_RESET: 'Hashing key reset',
+};
+export type SecurityKind = keyof typeof SECURITY_LABELS;
+export const SECURITY_KINDS = Object.keys(SECURITY_LABELS) as SecurityKind[];
 
 export interface SecurityEvent {
   readonly id: number;
@@ -50,7 +54,7 @@ export interface SecurityEvent {
 
 export interface SecurityQuery {
   readonly kind?: SecurityKind;
-  /** Part of the actor, the user or the detail. */
+  /** Part of the event's label, the actor, the user or the detail. */
   readonly search?: string;
   readonly skip: number;
   readonly take: number;
@@ -86,6 +90,14 @@ export interface Invitation {
   /** The secret cannot be read again. */
   readonly secret: string;
   readonly expiresAt: number;
+}
+
+/** What is left to do about a user's first sign-in. */
+export interface InvitationStatus {
+  /** They have never had a way in, or have only a link. `obstacle` says why the viewer cannot invite them. */
+  readonly newcomer?: { readonly obstacle?: string; readonly linkExpiresAt?: number };
+  /** They came by the link of an owner or a keeper of users, who has no name here once deleted. */
+  readonly unconfirmed?: { readonly inviter?: string };
 }
 
 /** The credentials that one user has. */

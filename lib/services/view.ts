@@ -4,6 +4,7 @@ import type { Draft } from '../changes/draft';
 import { hasOnMetalake, isPartial, requireOversight, requireViewAccess } from '../changes/visibility';
 import { knows, type PeopleFact } from '../changes/visible-definitions';
 import type { Task } from '../engine';
+import type { InvitationStatus } from '../model/accounts';
 import type { Change } from '../model/change';
 import type { Refusal } from '../model/faults';
 import type { Id, State } from '../model/state';
@@ -70,6 +71,7 @@ export interface Context {
   readonly proposals: ProposalReader;
   tagPatterns(): Promise<StoredPatterns>;
   hasPassword(user: Id): Promise<boolean>;
+  invitation(user: Id): Promise<InvitationStatus>;
 }
 
 /**

@@ -11,6 +11,8 @@ export interface Account {
   readonly userId: Id;
   /** By a token that the administrator made for their own user, `admin`. */
   readonly asAdministrator?: boolean;
+  /** See `Caller`. */
+  readonly inviterId?: Id;
 }
 
 /** Who is calling. */
@@ -52,6 +54,7 @@ export function userOf(actor: Actor, { metalakeId, state }: Snapshot): User | un
 export const callerOf = (actor: Actor, snapshot: Snapshot): Caller => ({
   userId: userOf(actor, snapshot)?.id,
   activeRoles: actor.activeRoles,
+  inviterId: actor.accounts.find(({ metalakeId }) => metalakeId === snapshot.metalakeId)?.inviterId,
 });
 
 /** The actor's rights in a snapshot, by the server's clock. */

@@ -12,11 +12,11 @@ const unexpired = (): { expiresAt: { gt: Date } } => ({ expiresAt: { gt: new Dat
 /** The one-time links of invitations and resets, each by the hash of its secret. A user has at most one. */
 export class PasswordLinks extends Records {
   /** It takes the place of the user's last link, and of their password. Gives whether they had a password. */
-  async issue(tx: Transaction, { metalakeId, userId }: Account, hash: string, expiresAt: Date): Promise<boolean> {
+  async issue(tx: Transaction, { metalakeId, userId, inviterId }: Account, hash: string, expiresAt: Date): Promise<boolean> {
     const where = { metalakeId, userId };
     await holdUser(tx, where);
     await tx.passwordLink.deleteMany({ where });
-    await tx.passwordLink.createMany({ data: { ...where, hash, expiresAt } });
+    await tx.passwordLink.createMany({ data: { ...where, hash, expiresAt, inviterId } });
     return (await tx.password.deleteMany({ where })).count > 0;
   }
 
@@ -24,8 +24,8 @@ export class PasswordLinks extends Records {
     const include = { user: { select: { name: true, metalake: { select: { name: true } } } } };
     const link = await this.prisma.passwordLink.findFirst({ where: { hash, ...unexpired() }, include });
     if (!link) return undefined;
-    const { metalakeId, userId, user } = link;
-    return { metalakeId, userId, user: user.name, metalake: user.metalake.name };
+    const { metalakeId, userId, inviterId, user } = link;
+    return { metalakeId, userId, inviterId: inviterId ?? undefined, user: user.name, metalake: user.metalake.name };
   }
 
   /** Returns whether the link still existed. Of several callers at once, only one gets true. */

@@ -1,4 +1,10 @@
-import type { SecurityKind, SecurityPage, SecurityQuery } from '../model/accounts';
+import {
+  SECURITY_KINDS,
+  SECURITY_LABELS,
+  type SecurityKind,
+  type SecurityPage,
+  type SecurityQuery,
+} from '../model/accounts';
 import { isRefusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import { normalize } from '../model/names';
@@ -98,12 +104,15 @@ export class SecurityLog extends Records {
   ): Promise<SecurityPage> {
     // Prisma passes the wildcards of LIKE through.
     const holds = { contains: search?.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const;
+    const labelled = SECURITY_KINDS.filter((one) =>
+      SECURITY_LABELS[one].toLowerCase().includes(search?.toLowerCase() ?? ''),
+    );
     const where = {
       kind,
       at: { gte: oldestKept() },
       AND: [
         { OR: [{ metalakeId }, ...(withServerWide ? [{ metalakeId: null }] : [])] },
-        search ? { OR: [{ actor: holds }, { user: holds }, { detail: holds }] } : {},
+        search ? { OR: [{ kind: { in: labelled } }, { actor: holds }, { user: holds }, { detail: holds }] } : {},
       ],
     };
     const rows = await this.prisma.securityEvent.findMany({ where, skip, take, orderBy: { id: 'desc' } });

@@ -24,6 +24,7 @@ import { Imports } from './imports';
 import { ownFieldsOf } from './load';
 import { beginning, requireRevision, type Provenance } from './log';
 import { Proposals } from './proposals';
+import { Inviters } from './inviters';
 import { PasswordLinks } from './password-links';
 import { Secrets } from './secrets';
 import { SecurityLog } from './security-log';
@@ -73,6 +74,7 @@ export class Store extends Records {
   readonly proposals = new Proposals(this.database);
   readonly identities = new Identities(this.database);
   readonly imports = new Imports(this.database);
+  readonly inviters = new Inviters(this.database);
   readonly passwordLinks = new PasswordLinks(this.database);
   readonly patterns = new Patterns(this.database);
   readonly secrets = new Secrets(this.database);

@@ -16,7 +16,8 @@ const summaryOf = ({ id, name, createdBy, createdAt, expiresAt, lastUsedAt }: To
   lastUsedAt: lastUsedAt?.getTime(),
 });
 
-interface Used extends Required<Account> {
+interface Used extends Required<Omit<Account, 'inviterId'>> {
+  readonly inviterId: number | null;
   readonly id: number;
   readonly user: string;
   readonly expiresAt: number;
@@ -26,10 +27,11 @@ interface Used extends Required<Account> {
 const NOTING_SECONDS = 0.1;
 
 /** Times come as milliseconds, as the driver would read them in the local zone. */
-const USED = `SELECT tokens.id, tokens."metalakeId", "userId", "asAdministrator", users.name AS "user",
+const USED = `SELECT tokens.id, tokens."metalakeId", tokens."userId", "inviterId", "asAdministrator", users.name AS "user",
     round(extract(epoch FROM "expiresAt") * 1000)::float8 AS "expiresAt",
     round(extract(epoch FROM "lastUsedAt") * 1000)::float8 AS "lastUsedAt"
   FROM tokens JOIN users ON (users."metalakeId", users.id) = (tokens."metalakeId", tokens."userId")
+    LEFT JOIN inviters ON (inviters."metalakeId", inviters."userId") = (users."metalakeId", users.id)
   WHERE hash = $1 AND enabled`;
 
 /** Only a token's hash is stored. This class does no authorization. */
@@ -91,7 +93,7 @@ export class Tokens extends Records {
     const row = await database.lookUp(`token ${hash}`, async (pool) => (await pool.query<Used>(USED, [hash])).rows[0]);
     const now = Date.now();
     if (!row || row.expiresAt <= now) return undefined;
-    const { id, metalakeId, userId, asAdministrator, lastUsedAt, user } = row;
+    const { id, metalakeId, userId, asAdministrator, inviterId, lastUsedAt, user } = row;
     if ((user === ADMINISTRATOR_NAME) !== asAdministrator) return undefined;
     if (!lastUsedAt || now - lastUsedAt >= LIMITS.tokenUseSeconds * 1000) {
       // Those who share the row then leave the write to this caller.
@@ -105,7 +107,7 @@ export class Tokens extends Records {
     return {
       name: user,
       isAdministrator: false,
-      accounts: [{ metalakeId, userId, asAdministrator }],
+      accounts: [{ metalakeId, userId, asAdministrator, inviterId: inviterId ?? undefined }],
       viaToken: true,
       token: { id, expiresAt: row.expiresAt },
     };

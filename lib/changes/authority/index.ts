@@ -88,10 +88,16 @@ export interface Attempt extends Write {
   readonly approver?: Caller;
 }
 
+const actsAsOwner = (state: State, { userId, inviterId }: Caller): boolean =>
+  isMetalakeOwner(state, userId) && (inviterId === undefined || isMetalakeOwner(state, inviterId));
+
+const UNCONFIRMED =
+  " Until the server's administrator confirms your account, you have only the privileges that whoever invited you has too.";
+
 /** The first check alone: what a draft's step and a proposal must pass. */
 export function* requirePrivileges(attempt: Attempt, known: KnownDemands = {}): Task<void> {
   const { before, after, at, actor } = attempt;
-  if (!isMetalakeOwner(before, actor.userId)) {
+  if (!actsAsOwner(before, actor)) {
     const rights = rightsOf(before, actor, at);
     const user = actor.userId === undefined ? undefined : before.users.byId.get(actor.userId);
     if (!user?.enabled) {
@@ -101,7 +107,8 @@ export function* requirePrivileges(attempt: Attempt, known: KnownDemands = {}): 
     const missing = unprivileged(rights, known.privileges, attempt);
     if (missing.length > 0) {
       const unseen = unmet(rights, toCompare(before, attempt.changes ?? []));
-      throw refusal(`${quote(user.name)} lacks a privilege for this.`, unseen.length > 0 ? unseen : missing, false);
+      const lead = `${quote(user.name)} lacks a privilege for this.${rights.inviter ? UNCONFIRMED : ''}`;
+      throw refusal(lead, unseen.length > 0 ? unseen : missing, false);
     }
   }
   // A bundle on file may name no owner at all. A server's metalake always has one.
@@ -117,7 +124,7 @@ export function* authorize(attempt: Attempt, known: KnownDemands = {}): Task<voi
     if (approver.userId === undefined || !before.users.byId.get(approver.userId)?.enabled)
       throw new Refusal('forbidden', `Only an enabled user of the metalake ${quote(before.name)} can approve.`);
   }
-  if (isMetalakeOwner(before, (approver ?? actor).userId) && (approver || !before.fourEyes)) return;
+  if (actsAsOwner(before, approver ?? actor) && (approver || !before.fourEyes)) return;
 
   const widening = (known.widening = yield* wideningOf(before, after, at));
   const rights = rightsOf(before, approver ?? actor, at);

@@ -25,6 +25,8 @@ export interface Caller {
   readonly userId: Id | undefined;
   /** If this is absent, every held role is active. */
   readonly activeRoles?: readonly string[];
+  /** The user who invited the caller, and so may hold their credentials. The caller has no right that this user lacks. */
+  readonly inviterId?: Id;
 }
 
 type Wanted = Omit<Demand, 'toDo'>;
@@ -105,6 +107,8 @@ export class Rights {
   /** The caller may see everyone's decisions on everything, the bundle and the history. */
   readonly seesEveryone: boolean;
   readonly user: User | undefined;
+  /** The rights that limit these. */
+  readonly inviter: Rights | undefined;
   private readonly holders: Holders;
   private managesAny: boolean | undefined;
 
@@ -113,21 +117,22 @@ export class Rights {
     readonly caller: Caller,
     at: number,
   ) {
-    const { userId, activeRoles } = caller;
+    const { userId, activeRoles, inviterId } = caller;
     const user = userId === undefined ? undefined : state.users.byId.get(userId);
     this.user = user;
     this.holders = new Holders(state, (user && engineOf(state).person(user.name, activeRoles)) ?? STRANGER, at);
-    this.isOwner = this.holders.owners !== NOBODY;
+    this.inviter = inviterId === undefined ? undefined : new Rights(state, { userId: inviterId }, at);
+    this.isOwner = this.holders.owners !== NOBODY && (this.inviter?.isOwner ?? true);
     this.seesEveryone = this.has({ privilege: 'VIEW_ACCESS', on: metalakeOf(state) });
   }
 
   /** An object that does not exist has the rights of its nearest ancestor that does. */
   has(need: Need): boolean {
-    return this.isOwner || this.holders.of(need) !== NOBODY;
+    return this.isOwner || (this.holders.of(need) !== NOBODY && (this.inviter?.has(need) ?? true));
   }
 
   meets(demand: Demand): boolean {
-    return this.isOwner || this.holders.meeting(demand) !== NOBODY;
+    return this.isOwner || (this.holders.meeting(demand) !== NOBODY && (this.inviter?.meets(demand) ?? true));
   }
 
   /** Whether the caller may see other people's decisions on this object or column. */

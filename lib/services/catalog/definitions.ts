@@ -71,6 +71,7 @@ export const user = view('members', byItsName, async (context, { name }) => {
   return {
     ...editablePart(context, whole, visibleUser(rights, state, whole)),
     hasPassword: await context.hasPassword(found.id),
+    invitation: await context.invitation(found.id),
     // A user who is only in a draft has none yet.
     managesCredentials:
       context.live.users.byName.get(found.name)?.id === found.id && managesCredentials(rights, viewer, found),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Actor, hasPassword } from '../../auth';
+import { type Actor, hasPassword, invitationStatus } from '../../auth';
 import { requireViewAccess } from '../../changes';
 import { runInSlices } from '../../changes/slices';
 import { openDraft, previewStep } from '../drafts';
@@ -29,6 +29,7 @@ export function liveContext(requester: Requester, signal?: AbortSignal): Context
     proposals: new ProposalReader(requester),
     tagPatterns: () => store.patterns.of(live),
     hasPassword: (id) => hasPassword(metalake, id),
+    invitation: (id) => invitationStatus(actor, requester.live, id),
   };
 }
 

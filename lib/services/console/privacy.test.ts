@@ -140,6 +140,7 @@ function contextsOf(live, name) {
     draft: async () => ({ id: 1, version: 1, state, steps: [], stale: new Map() }),
     proposals: {
       reset: async () => [],
+      inviters: async () => [],
       open: async () => [opened],
       one: async () => opened,
       requests: async () => [approved],

@@ -24,6 +24,7 @@ const versionOf = ({ id, firstApprovals, request }: Proposal): ProposalVersion =
 /** Reads the proposals in which the requester has a part. */
 export class ProposalReader {
   private epoch: number | undefined;
+  private invited: Promise<[Id, Id][]> | undefined;
   private resetUsers: Promise<Id[]> | undefined;
 
   constructor(
@@ -72,6 +73,11 @@ export class ProposalReader {
     return live.state.fourEyes ? (this.resetUsers ??= store.proposals.resetUsers(live.metalakeId, this.now)) : [];
   }
 
+  /** Each unconfirmed user, with their inviter. */
+  inviters(): Promise<[Id, Id][]> {
+    return (this.invited ??= this.requester.store.inviters.pairs(this.requester.metalakeId));
+  }
+
   private withPart({ proposal, evaluation }: Omit<VisibleProposal, 'part'>): VisibleProposal | undefined {
     const part = roleIn(this.requester.rights, proposal, evaluation);
     return part && { proposal, evaluation, part };
@@ -80,15 +86,15 @@ export class ProposalReader {
   /** Applies an open proposal to the live state, once for all who ask, until the state changes or a date passes. */
   private async evaluate({ id, authorId, until }: ProposalVersion): Promise<Evaluated> {
     const { store, live } = this.requester;
-    const [now, reset] = [this.now, await this.reset()];
+    const [now, reset, inviters] = [this.now, await this.reset(), await this.inviters()];
     const known = remember(evaluations, live.state, () => new Map<string, Promise<Evaluated>>());
-    const key = [id, authorId, (this.epoch ??= epochOf(live.state, now)), until && until <= now, reset].join();
+    const key = [id, authorId, (this.epoch ??= epochOf(live.state, now)), until && until <= now, reset, inviters].join(' ');
     const work = async (): Promise<Evaluated> => {
       const stored = await store.proposals.withChanges(id);
       if (!stored) throw missing(id);
       const { proposal, changes } = stored;
       await loadSqlParser();
-      const evaluation = await runInSlices(evaluateProposal(live.state, { ...proposal, changes, reset }, now));
+      const evaluation = await runInSlices(evaluateProposal(live.state, { ...proposal, changes, reset, inviters }, now));
       return { proposal, evaluation };
     };
     return remember(known, key, () =>

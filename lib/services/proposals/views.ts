@@ -137,9 +137,10 @@ function selfOf({ live, viewer }: Context): User {
 async function prospectFor(context: Context, asked: Pick<ProposalInput, 'changes' | 'request'>): Promise<Prospect> {
   await loadSqlParser();
   const [proposer, reset] = [selfOf(context), await context.proposals.reset()];
+  const inviters = await context.proposals.inviters();
   const viaAdministrator = reset.includes(proposer.id);
   const evaluation = await context.run(
-    evaluateProposal(context.live, { id: 0, proposer, reset, viaAdministrator, ...asked }, context.now),
+    evaluateProposal(context.live, { id: 0, proposer, reset, inviters, viaAdministrator, ...asked }, context.now),
   );
   if (evaluation.lapsed !== undefined) throw new Refusal('invalid', evaluation.lapsed);
   return prospectOf(evaluation, asked.request, context.now);

@@ -24,8 +24,10 @@ export interface InTurn extends Opened {
   readonly lost?: AbortSignal;
 }
 
-const isOperator = ({ user }: Rights, { settings }: StoredTarget): boolean =>
-  user !== undefined && settings.operators.includes(user.id);
+const isOperator = ({ user, inviter }: Rights, target: StoredTarget): boolean =>
+  user !== undefined &&
+  target.settings.operators.includes(user.id) &&
+  (!inviter || inviter.isOwner || isOperator(inviter, target));
 
 /** Its statements and its drift tell everyone's access to the whole catalog. */
 export const maySee = (rights: Rights, target: StoredTarget): boolean =>

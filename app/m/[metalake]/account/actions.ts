@@ -19,6 +19,10 @@ export async function invite(metalake: string, user: string): Promise<Result<Inv
   return action((actor) => auth.invite(actor, asText(metalake), asText(user)));
 }
 
+export async function confirmAccount(metalake: string, user: string): Promise<Result<void>> {
+  return action((actor) => auth.confirmAccount(actor, asText(metalake), asText(user)));
+}
+
 export async function makeUnlockLink(metalake: string, user: string): Promise<Result<Invitation>> {
   return action((actor) => auth.makeUnlockLink(actor, asText(metalake), asText(user)));
 }
