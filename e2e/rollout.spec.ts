@@ -77,6 +77,29 @@ test.describe('PostgreSQL', () => {
     shop.remove();
   });
 
+  test('a database from Import is picked on Rollout, and My access names its masking view @thorough', async ({
+    me,
+    signedIn,
+  }) => {
+    test.slow();
+    const shop = await startShop();
+    const ann = await signedIn('ann');
+    await (await connect(me.server.url)).in('prod').put('/connections/sales', { url: shop.url, catalog: 'shop' });
+    await me.go('Rollout');
+    await me.click('Link a target');
+    await me.fill('Name', 'db');
+    await (await me.field('Database')).selectOption('sales');
+    await me.save('Link');
+    await me.click('Roll out');
+    await me.save('Roll out');
+
+    await ann.go('My access');
+    const name = '"tagwarden_sales"."customers"';
+    await expect(ann.page.getByRole('main')).toContainText(`query the masking view ${name}`);
+    expect(await shop.asAnn(`SELECT email FROM ${name}`)).toEqual([{ email: '****' }]);
+    shop.remove();
+  });
+
   test('a leaver is revoked by itself, and the review and the simulator show the old grant that is left @thorough', async ({
     me,
     page,
