@@ -1,6 +1,6 @@
 import { Table2 } from 'lucide-react';
 import dynamic from 'next/dynamic';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, use, useState } from 'react';
 import { useConsole } from '@/components/console/context';
 import { LensContext, LIVE } from '@/components/console/lens';
 import { useView } from '@/components/console/use-view';
@@ -105,7 +105,7 @@ function extentOf({ points, step, missing, because }: Answer): string {
     : `One revision in ${number(step)} is drawn, with the first and the latest. A point opens its revision.`;
 }
 
-function Charts(): ReactNode {
+function Charts({ isDraftShown }: { isDraftShown: boolean }): ReactNode {
   const [rebuild, setRebuild] = useState(false);
   const [showsTable, showTable] = useState(false);
   const { data, error } = useView(
@@ -118,7 +118,7 @@ function Charts(): ReactNode {
       title="Over time"
       hint={
         <>
-          By <Term of="revision">revision</Term>, up to now.
+          By <Term of="revision">revision</Term>, {isDraftShown ? 'without the draft' : 'up to now'}.
         </>
       }
       actions={
@@ -157,9 +157,10 @@ function Charts(): ReactNode {
 
 /** A draft has no revision, so the charts stay on the live state. */
 export function Trends(): ReactNode {
+  const isDraftShown = use(LensContext) !== LIVE;
   return (
     <LensContext value={LIVE}>
-      <Charts />
+      <Charts isDraftShown={isDraftShown} />
     </LensContext>
   );
 }

@@ -55,8 +55,11 @@ test('a slow answer does not hold back the rest of its screen, and a form that c
   me,
   page,
 }) => {
+  // A page that is loaded whole would bring the answer with it.
+  await page.goto(`${SAMPLE}/tags`);
+  await me.awake();
   await page.route('**/api/console/attention?*', () => {});
-  await page.goto(SAMPLE);
+  await follow(page, SAMPLE);
   await expect(me.card('Tag coverage').getByText('lakehouse')).toBeVisible();
   await expect(me.card('Needs you').getByLabel('Loading')).toBeVisible();
 

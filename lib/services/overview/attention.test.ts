@@ -23,6 +23,7 @@ beforeAll(async () => {
     ...refreshSample(state, Date.now()),
     ...UNUSED.map((name) => ({ op: 'policy.create', value: { name, policyType: 'system_access_control', content } })),
     { op: 'guardrail.create', value: { name: 'nobody sees pii', tag: 'pii' } },
+    { op: 'guardrail.create', value: { name: 'misspelt', tag: 'pii', scope: { catalog: 'lakehose' } } },
     {
       op: 'test.create',
       value: {

@@ -1,6 +1,6 @@
 /** The sections of the Overview's list in which something is wrong. */
 import { seesDecision, visibleUsers } from '../../changes/visibility';
-import { either, NOBODY, runTest, sizeOf, violations, violationSentence } from '../../engine';
+import { either, missingScope, NOBODY, runTest, sizeOf, violations, violationSentence } from '../../engine';
 import type { TargetSummary } from '../../model/targets';
 import { counted } from '../../model/values';
 import { sharedByVisibility } from '../cache';
@@ -76,26 +76,25 @@ const checkRows = sharedByVisibility(function* (rights, state, now) {
   const rows: AttentionRow[] = [];
   for (const guardrail of state.guardrails.toSorted(byName)) {
     const found = yield* violations(state, guardrail, now, visibleUsers(rights, state));
-    if (found.length === 0) continue;
+    const problem = missingScope(state, guardrail);
+    if (!problem && found.length === 0) continue;
     const readers = found.reduce((set, { users }) => either(set, users.set), NOBODY);
     rows.push({
       key: `guardrail ${guardrail.name}`,
       title: [`The guardrail “${guardrail.name}” is broken`],
-      detail: violationSentence(state, guardrail, found),
-      touches: [people(sizeOf(readers)), counted(found.length, 'object')],
+      detail: problem ?? violationSentence(state, guardrail, found),
+      touches: problem ? [] : [people(sizeOf(readers)), counted(found.length, 'object')],
       action: { label: 'Fix', screen: 'tests' },
     });
   }
   for (const test of state.tests.filter((each) => seesDecision(rights, each, state)).sort(byName)) {
-    const { passed, actual, problems } = runTest(state, test, now);
+    const { passed, problems } = runTest(state, test, now);
     yield;
     if (passed) continue;
     rows.push({
       key: `test ${test.name}`,
       title: [`The test “${test.name}” fails`],
-      detail: actual
-        ? `The decision for ${test.user} on ${test.object} is not the one that it expects.`
-        : problems.join(' '),
+      detail: `It checks ${test.user} on ${test.object}. ${problems.join(' ')}`,
       touches: [people(1), counted(1, 'object')],
       action: { label: 'Fix', screen: 'tests', query: { q: test.name } },
     });
