@@ -245,7 +245,7 @@ test.describe('under a mask', () => {
     await me.click('See the plan');
     await expect(page.getByText('Nothing changes unless you remove what is kept below.')).toBeVisible();
     await me.check('Remove them, and lift restrictions');
-    await expect(page.getByText('Lays data bare in 2 places')).toBeVisible();
+    await expect(page.getByText('Exposes data in 2 places')).toBeVisible();
     await me.check('Drop it too');
     await expect(me.card('What is edited')).toContainText('deleted');
     await apply(me, 4);

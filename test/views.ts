@@ -30,7 +30,7 @@ function rehearsed(before, changes, rights) {
 /** A state as views get it, seen by one of its users, or else by an owner. Bob made its one revision and one draft. */
 export function contextOf(state, name) {
   const rights = name === undefined ? almighty(state) : rightsNamed(state, name);
-  const entry = { revision: 1, actor: 'bob', at: NOW };
+  const entry = { revision: 1, actor: 'bob', at: NOW, broken: [] };
   const store = {
     history: { entries: async () => ({ entries: [entry], total: 1 }) },
     drafts: { list: async () => [{ id: 1, name: 'A draft', author: 'bob', version: 1, steps: 0, updatedAt: NOW }] },

@@ -7,6 +7,7 @@ import { BundleFileField, withBundleFile } from '@/components/form/bundle-file';
 import { CheckField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
+import { Term } from '@/components/help/term';
 import { DownloadLink } from './download-link';
 
 function UploadDialog(): ReactNode {
@@ -21,7 +22,8 @@ function UploadDialog(): ReactNode {
       onDone={(draft) => goTo('changes', { draft })}
     >
       <p className="text-muted">
-        It becomes a draft that makes this metalake say just what the file says. Nothing changes until you apply it.
+        A <Term of="bundle">bundle</Term> holds a whole metalake. It becomes a draft that makes this one just as the
+        file says. Nothing changes until you apply it.
       </p>
       <BundleFileField onChange={setFile} />
       <CheckField name="force" label="Even if it undoes what was changed here since the file was downloaded" />

@@ -16,7 +16,7 @@ import { Term } from '@/components/help/term';
 import { usePropose } from '@/components/proposals/use-propose';
 import { Badge } from '@/components/ui/badge';
 import { Button, ButtonLink, IconButton } from '@/components/ui/button';
-import { count } from '@/components/ui/format';
+import { checks, count } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import type { Result } from '@/lib/model/faults';
@@ -74,9 +74,7 @@ function ApplyDialog({ id, name, ...props }: ApplyProps): ReactNode {
     >
       <p className="font-medium">{headline}</p>
       <TextField name="message" label="Message" prose multiline hint="For the history." />
-      {broken > 0 && (
-        <Notice tone="warn">This breaks {count(broken, 'test or guardrail', 'tests or guardrails')}.</Notice>
-      )}
+      {broken > 0 && <Notice tone="warn">This breaks {checks(broken)}.</Notice>}
       {takesReason && <ReasonField />}
     </FormDialog>
   );

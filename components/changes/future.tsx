@@ -5,7 +5,7 @@ import { ListCard, useUrlPages } from '@/components/console/lists';
 import { NameLink } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
-import { count, moment as when } from '@/components/ui/format';
+import { checks, moment as when } from '@/components/ui/format';
 import { Empty } from '@/components/ui/notice';
 
 function Policies({ verb, names }: { verb: string; names: readonly string[] }): ReactNode {
@@ -35,7 +35,7 @@ export function Future(): ReactNode {
               <div className="relative min-w-0 flex-1 space-y-1.5 border-l border-line-strong py-3 pl-5">
                 <span className="absolute top-[17px] -left-[5.5px] size-2.5 rounded-full bg-accent ring-4 ring-surface" />
                 <p className="font-medium">
-                  {headline} {broken > 0 && <Badge tone="bad">Breaks {count(broken, 'check')}</Badge>}
+                  {headline} {broken > 0 && <Badge tone="bad">Breaks {checks(broken)}</Badge>}
                 </p>
                 <Policies verb="Starts" names={starts} />
                 <Policies verb="Ends" names={ends} />

@@ -2,7 +2,7 @@ import { GitCompareArrows } from 'lucide-react';
 import { parseAsString, useQueryStates } from 'nuqs';
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
-import { ListedTable, useUrlPages } from '@/components/console/lists';
+import { ListedTable, useUrlList } from '@/components/console/lists';
 import { NamePicker } from '@/components/console/pickers';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
@@ -10,7 +10,8 @@ import { Card } from '@/components/ui/card';
 import { moment } from '@/components/ui/format';
 import { Checkbox, toggled } from '@/components/ui/inputs';
 import { Link } from '@/components/ui/link';
-import type { HistoryEntry } from '@/lib/model/history';
+import { SearchBox } from '@/components/ui/search-box';
+import { BROKE_A_CHECK, channelOf, type HistoryEntry } from '@/lib/model/history';
 
 const FILTERS = [
   { kind: 'user', label: 'Any person' },
@@ -27,16 +28,16 @@ const PARSERS = {
   page: parseAsString,
 };
 
-export function RevisionLink({ entry: { revision, message, route, broken } }: { entry: HistoryEntry }): ReactNode {
+export function RevisionLink({ entry: { revision, title, broken } }: { entry: HistoryEntry }): ReactNode {
   return (
     <>
       <Link
         href={useConsole().pathTo('changes', { revision })}
         className="mr-2 wrap-anywhere hover:text-accent hover:underline"
       >
-        {message || `Written by ${route}`}
+        {title}
       </Link>
-      {broken.length > 0 && <Badge tone="bad">Broke a check</Badge>}
+      {broken.length > 0 && <Badge tone="bad">{BROKE_A_CHECK}</Badge>}
     </>
   );
 }
@@ -58,18 +59,19 @@ export function History(): ReactNode {
   const { pathTo } = useConsole();
   const [url, set] = useQueryStates(PARSERS);
   const filters = Object.fromEntries(FILTERS.map(({ kind }) => [kind, url[kind] ?? undefined]));
-  const query = useUrlPages('history', filters);
+  const query = useUrlList('history', filters);
   const [ticked, setTicked] = useState<number[]>([]);
   const [from, to] = ticked.toSorted((a, b) => a - b);
 
   return (
     <Card>
       <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2">
+        <SearchBox label="Search" className="w-full xl:w-44 2xl:w-60" of={query} />
         {FILTERS.map(({ kind, label }) => (
           <NamePicker
             key={kind}
             aria-label={`Filter by ${kind}`}
-            className="w-34 xl:w-44 2xl:w-60"
+            className="w-34 2xl:w-52"
             kinds={[kind]}
             orNew="Or one that is gone"
             placeholder={label}
@@ -90,7 +92,7 @@ export function History(): ReactNode {
       </div>
       <ListedTable
         query={query}
-        empty="No revision concerns all of these."
+        empty="No revision matches all of these filters. Clear one to see more."
         keyOf={({ revision }) => revision}
         columns={[
           {
@@ -107,9 +109,9 @@ export function History(): ReactNode {
               </Checkbox>
             ),
           },
-          { head: 'Message', cell: (entry) => <RevisionLink entry={entry} /> },
+          { head: 'What was done', cell: (entry) => <RevisionLink entry={entry} /> },
           { head: 'Who', className: 'xl:w-40', cell: (entry) => <Authors entry={entry} /> },
-          { head: 'Route', className: 'xl:w-32', cell: ({ route }) => <Badge>{route}</Badge> },
+          { head: 'How', className: 'xl:w-32', cell: ({ route }) => <Badge>{channelOf(route)}</Badge> },
           { head: 'When', className: 'w-48 whitespace-nowrap text-muted', cell: ({ at }) => moment(at) },
         ]}
       />

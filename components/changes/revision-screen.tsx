@@ -9,7 +9,11 @@ import { moment } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import type { Failure } from '@/lib/model/faults';
+import { channelOf } from '@/lib/model/history';
 import { Plan } from './plan/plan';
+
+/** A route of the API follows its plain name. */
+const howOf = (route: string): string => channelOf(route) + (route.includes('/') ? ` (${route})` : '');
 
 export function RevisionScreen({ revision }: { revision: number }): ReactNode {
   const { metalake, actions, pathTo, goTo, revision: latest } = useConsole();
@@ -57,10 +61,10 @@ export function RevisionScreen({ revision }: { revision: number }): ReactNode {
   );
   return (
     <Screen
-      title={entry?.message || `Revision ${revision}`}
+      title={entry?.title ?? `Revision ${revision}`}
       lead={
         entry &&
-        `Revision ${revision} · ${entry.actor}${entry.approver === undefined ? '' : `, approved by ${entry.approver}`} · ${moment(entry.at)} · by way of ${entry.route}`
+        `Revision ${revision} · ${entry.actor}${entry.approver === undefined ? '' : `, approved by ${entry.approver}`} · ${moment(entry.at)} · ${howOf(entry.route)}`
       }
       back={{ label: 'History', href: pathTo('changes', { tab: 'history' }) }}
       actions={buttons}
@@ -71,7 +75,7 @@ export function RevisionScreen({ revision }: { revision: number }): ReactNode {
           <>
             {reason !== undefined && (
               <Notice tone="warn">
-                It broke {broken.join(', ')}. The reason given: {reason}
+                It broke the {broken.join(', the ')}. The reason given: {reason}
               </Notice>
             )}
             <Plan source={{ from: revision - 1, to: revision }} />

@@ -15,19 +15,27 @@ interface DecisionProps {
   readonly id: number;
   /** That of the plan that this person has read. Without one they can only reject. */
   readonly token: string | undefined;
+  /** Whether that plan also lets a request's sender enter the catalog and the schema. */
+  readonly entry: boolean;
+  /** Whether a request's read would be refused even after this approval. */
+  readonly staysRefused: boolean;
+  /** Choices that change the plan. */
+  readonly children: ReactNode;
 }
 
-export function Decision({ id, token }: DecisionProps): ReactNode {
+export function Decision({ id, token, entry, staysRefused, children }: DecisionProps): ReactNode {
   const { metalake, actions, refresh } = useConsole();
   const router = useRouter();
   const form = useForm({ defaultValues: { comment: '' } });
   const { isSubmitting } = form.formState;
 
   const approve = async (comment: string): Promise<Result<unknown>> => {
-    const result = await actions.approveProposal(metalake, { id, token: token ?? '', comment });
+    const result = await actions.approveProposal(metalake, { id, token: token ?? '', comment, entry });
     if (result.failure) return result;
     const written = result.value;
-    toast.success(written ? `Approved, as revision ${written.revision}` : 'Approved. It now waits for a second person');
+    if (!written) toast.success('Approved. It now waits for a second person');
+    else if (staysRefused) toast.warning(`Approved, as revision ${written.revision}, but the read is still refused`);
+    else toast.success(`Approved, as revision ${written.revision}`);
     if (written && written.metalake !== metalake)
       router.push(screenPath(written.metalake, 'changes', { proposal: id }));
     return result;
@@ -40,6 +48,7 @@ export function Decision({ id, token }: DecisionProps): ReactNode {
   return (
     <Card title="Your decision">
       <Form form={form} submit={submit} className="space-y-3 p-4">
+        {children}
         <TextField name="comment" label="Comment" prose multiline hint="For whoever sent it. A rejection needs one." />
         <FormFaults />
         <div className="flex justify-end gap-2">

@@ -1,5 +1,5 @@
 import { Undo2 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Plan } from '@/components/changes/plan/plan';
 import { PlanMoved, useSeenPlan } from '@/components/changes/plan/seen';
 import { useConsole } from '@/components/console/context';
@@ -20,6 +20,7 @@ import type { AnswerOf } from '@/lib/services/console';
 import type { Prospect } from '@/lib/services/proposals/views';
 import { Decision } from './decision';
 import { Decisions } from './decisions';
+import { EntryChoice, EntryTerms, LateEntry } from './entry';
 import { StillInTheWay, WhoCouldApprove } from './prospect';
 import { accessSentence, STAGE_LOOKS, StatusBadge } from './status';
 
@@ -68,12 +69,24 @@ function Details({ shown, listing }: { shown: Shown; listing: Listing }): ReactN
   return (
     <Card title={request ? 'The request' : 'The proposal'} actions={<StatusBadge of={shown} />} padded>
       {lapsed !== undefined && <Notice tone="warn">This no longer applies. {lapsed}</Notice>}
-      {access && <Notice tone={STAGE_LOOKS[stage].tone}>{access}</Notice>}
+      {access && (
+        <Notice tone={STAGE_LOOKS[stage].tone}>
+          <p>{access}</p>
+          {leaf && shown.access?.reason === 'NO_TRAVERSAL' && (
+            <LateEntry user={shown.proposer} object={leaf.name} changes={shown.lateEntry} />
+          )}
+        </Notice>
+      )}
       <Facts
         of={{
           'To read': leaf && <NameLink to={leaf} />,
           Reason: <Words>{reason}</Words>,
           'Why it may break tests': breakReason && <Words>{breakReason}</Words>,
+          'Also gives': shown.entryRole !== undefined && (
+            <p>
+              <EntryTerms role={shown.entryRole} />
+            </p>
+          ),
           'An approver needs': prospect && <Needs needs={prospect.needs} listing={listing} />,
           Decisions: decisions.length > 0 && <Decisions of={decisions} />,
           'In the history': outcome?.revision !== undefined && viewer.seesEveryone && (
@@ -90,9 +103,14 @@ function Details({ shown, listing }: { shown: Shown; listing: Listing }): ReactN
 }
 
 function Body({ shown, listing }: { shown: Shown; listing: Listing }): ReactNode {
-  const { id, part, prospect } = shown;
-  const source = prospect && { proposal: id };
+  const { id, part, proposer, entryOffer } = shown;
+  const [chosen, choose] = useState<boolean>();
+  // It is ticked unasked only where it opens nothing but what was asked for.
+  const entry = entryOffer !== undefined && (chosen ?? entryOffer.alsoOpens === 0);
+  const prospect = entry ? entryOffer.prospect : shown.prospect;
+  const source = prospect && { proposal: id, ...(entry && { entry }) };
   const plan = useSeenPlan(source);
+  const staysRefused = prospect?.outlook?.obstacles.some(({ from }) => from === undefined) ?? false;
   const decides = part === 'approver';
   return (
     <>
@@ -104,8 +122,22 @@ function Body({ shown, listing }: { shown: Shown; listing: Listing }): ReactNode
             : undefined
         }
       >
-        <Details shown={shown} listing={listing} />
-        {decides && <Decision id={id} token={source && !plan.moved ? plan.summary?.token : undefined} />}
+        <Details shown={{ ...shown, prospect }} listing={listing} />
+        {decides && (
+          <Decision {...{ id, entry, staysRefused }} token={source && !plan.moved ? plan.summary?.token : undefined}>
+            {entryOffer && (
+              <EntryChoice
+                user={proposer}
+                offer={entryOffer}
+                chosen={entry}
+                onChange={(on) => {
+                  choose(on);
+                  plan.markSeen();
+                }}
+              />
+            )}
+          </Decision>
+        )}
       </div>
       {source && <Plan source={source} />}
     </>

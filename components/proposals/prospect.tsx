@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Name } from '@/components/console/name-link';
+import { Term } from '@/components/help/term';
 import { moment, number } from '@/components/ui/format';
 import { joined } from '@/components/ui/joined';
 import { Notice } from '@/components/ui/notice';
@@ -24,14 +25,19 @@ export function WhoCouldApprove({ prospect: { approvers, takesSecond, barred } }
   return (
     <p>
       <ApproverNames {...approvers} /> could approve it.
-      {takesSecond && ' Four eyes is on, so a second person must then approve it too.'}
+      {takesSecond && (
+        <>
+          {' '}
+          <Term of="fourEyes">Four eyes</Term> is on, so a second person must then approve it too.
+        </>
+      )}
       {whyNot}
     </p>
   );
 }
 
 /** What a request would not bring, even if it is granted. */
-export function StillInTheWay({ prospect: { outlook } }: { prospect: Prospect }): ReactNode {
+export function StillInTheWay({ prospect: { outlook, entryApprovers } }: { prospect: Prospect }): ReactNode {
   if (!outlook) return null;
   const { obstacles, limits } = outlook;
   const from = obstacles[0]?.from;
@@ -40,9 +46,15 @@ export function StillInTheWay({ prospect: { outlook } }: { prospect: Prospect })
       {obstacles.length > 0 && (
         <Notice tone="warn">
           <p className="font-medium">
-            Even if it is approved, the read will be refused{from !== undefined && ` from ${moment(from)}`}.
+            {entryApprovers ? 'If only this is approved' : 'Even if it is approved'}, the read will be refused
+            {from !== undefined && ` from ${moment(from)}`}.
           </p>
           <p>{obstacles.map(({ sentence }) => sentence).join('\n')}</p>
+          {entryApprovers && entryApprovers.total > 0 && (
+            <p>
+              <ApproverNames {...entryApprovers} /> can give the permission to enter along with their approval.
+            </p>
+          )}
         </Notice>
       )}
       {limits.length > 0 && (

@@ -5,7 +5,7 @@ import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
 import { TextField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
-import { count } from '@/components/ui/format';
+import { checks } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import type { Failure, Result } from '@/lib/model/faults';
 import type { ParamsOf } from '@/lib/services/console';
@@ -36,9 +36,7 @@ export function SendProposal({ of, refusal, breakReason, submit }: SendProposalP
       <Notice tone="warn">{messageOf(refusal)}</Notice>
       <Loaded query={query}>{(prospect) => <WhoCouldApprove prospect={prospect} />}</Loaded>
       <WhyField />
-      {broken > 0 && (
-        <Notice tone="warn">This breaks {count(broken, 'test or guardrail', 'tests or guardrails')}.</Notice>
-      )}
+      {broken > 0 && <Notice tone="warn">This breaks {checks(broken)}.</Notice>}
       {(broken > 0 || breakReason !== '') && <ReasonField name="breakReason" />}
     </FormDialog>
   );

@@ -6,6 +6,8 @@ export { count };
 
 export const people = (value: number): string => count(value, 'person', 'people');
 
+export const checks = (value: number): string => count(value, 'test or guardrail', 'tests or guardrails');
+
 /** `DATA_PRODUCT` as "data product". */
 export const lower = (constant: string): string => constant.toLowerCase().replaceAll('_', ' ');
 

@@ -11,7 +11,10 @@ export const PAGES: Record<string, { empty?: string; queries?: string[] }> = {
     empty: 'The catalog is empty',
     queries: ['?object=lakehouse.finance', `?object=${ORDERS}`, '?q=email', '?tag=sensitivity'],
   },
-  '/changes': { empty: 'No drafts are open', queries: ['', '?tab=history', '?tab=future', '?revision=1'] },
+  '/changes': {
+    empty: 'No drafts are open',
+    queries: ['', '?tab=proposals', '?tab=history', '?tab=future', '?revision=1'],
+  },
   '/collections': { empty: 'No collections yet' },
   '/conflicts': { empty: 'Nothing is failing closed' },
   '/help': {},

@@ -5,10 +5,10 @@ import { normalize } from '../model/names';
 import type { State } from '../model/state';
 import { objectsInWords, sameValues, tagText, valuesOn } from '../model/tagging';
 import { ancestorsOf, findObject, fullNameOf } from '../model/tree';
-import { counted, distinct, inWords } from '../model/values';
+import { distinct, inWords } from '../model/values';
+import { changesInWords, type Link, LINK_SENTENCES, targetOf } from './phrases';
 
 type Tagging = ChangeOf<'tag.assign' | 'tag.unassign'>;
-type Link = ChangeOf<'group.addMember' | 'group.removeMember' | 'role.give' | 'role.take'>;
 
 const isTagging = (change: Change): change is Tagging => change.op === 'tag.assign' || change.op === 'tag.unassign';
 const isLink = (change: Change): change is Link => 'kind' in change;
@@ -67,8 +67,6 @@ function* tagSentences(tag: string, all: readonly Retagged[]): Generator<string>
   if (removed.length > 0) yield `Removed ${tag} from ${named(removed)}${stillInherited(removed)}`;
 }
 
-const targetOf = (link: Link): string => ('role' in link ? link.role : link.group);
-
 function isLinked(state: State, link: Link): boolean {
   const holder = (link.kind === 'user' ? state.users : state.groups).byName.get(normalize(link.name));
   const target = normalize(targetOf(link));
@@ -76,13 +74,6 @@ function isLinked(state: State, link: Link): boolean {
   if ('role' in link) return holder.roles.some((id) => id === state.roles.byName.get(target)?.id);
   return state.groups.byName.get(target)?.[`${link.kind}s`].includes(holder.id) ?? false;
 }
-
-const LINK_SENTENCES: Record<Link['op'], (who: string, target: string) => string> = {
-  'group.addMember': (who, group) => `Added ${who} to ${group}`,
-  'group.removeMember': (who, group) => `Removed ${who} from group ${group}`,
-  'role.give': (who, role) => `Gave ${role} to ${who}`,
-  'role.take': (who, role) => `Removed role ${role} from ${who}`,
-};
 
 function* linkSentences(before: State, after: State, links: readonly Link[]): Generator<string> {
   const made = links.filter((link) => isLinked(before, link) !== isLinked(after, link));
@@ -99,7 +90,7 @@ export function summaryOf(before: State, after: State, changes: readonly Change[
       ...tagSentences(tag, retagged(before, after, tag, some)),
     ]),
     ...linkSentences(before, after, changes.filter(isLink)),
-    ...(others.length > 0 ? [`Saved ${counted(others.length, 'edit')}`] : []),
+    ...(others.length > 0 ? [changesInWords(others)] : []),
   ];
   // Giving again what only an import gave changes nothing but its origin.
   return sentences.join('. ') || 'Kept by hand what an import had given';

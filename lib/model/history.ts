@@ -10,10 +10,29 @@ export const HistoryEntry = z.object({
   route: z.string(),
   at: instant(z.string()),
   message: z.string().optional(),
+  title: z.string().describe('Its message or, without one, what it did in words.'),
   reason: z.string().optional().describe('Why the tests and guardrails in "broken" were broken.'),
   broken: z.array(z.string()),
 });
 export type HistoryEntry = Frozen<z.output<typeof HistoryEntry>>;
+
+/** The routes whose changes are a whole bundle. */
+export const BUNDLE_ROUTES = ['PUT /bundle', 'serve --bundle'];
+
+const CHANNELS = new Map([
+  ['console', 'Console'],
+  ['draft', 'Draft'],
+  ['proposal', 'Proposal'],
+  ['access request', 'Request'],
+  ['single sign-on', 'Single sign-on'],
+  ['POST /imports', 'Import'],
+  ...BUNDLE_ROUTES.map((route) => [route, 'Bundle file'] as const),
+]);
+
+/** How a revision was made, in plain words. The command uses the API too, so the two cannot be told apart. */
+export const channelOf = (route: string): string => CHANNELS.get(route) ?? 'API';
+
+export const BROKE_A_CHECK = 'Broke a test or guardrail';
 
 export interface HistoryQuery {
   /** An entry must meet each: it has one of the keys, or was made or approved by the actor. */

@@ -12,7 +12,7 @@ export interface WriteOptions extends Omit<Provenance, 'approver'> {
   readonly dryRun?: boolean;
   /** If the write needs approval, it is sent as a proposal with this reason. */
   readonly propose?: string;
-  /** What a proposal without a message is called. By default that is the route. */
+  /** What a proposal without a message is called. By default its changes are put in words. */
   readonly title?: string;
 }
 
@@ -70,7 +70,7 @@ export async function submit(
   { dryRun, propose, title, ...provenance }: WriteOptions,
 ): Promise<Submitted> {
   const { store, actor, metalake } = requester;
-  const { route, message = title ?? route, basis, atRevision } = provenance;
+  const { message = title, basis, atRevision } = provenance;
   if (dryRun || propose !== undefined) {
     const preview = await store.preview(actor, metalake, changes, atRevision);
     if (dryRun) return { preview };
@@ -84,7 +84,7 @@ export async function submit(
         }),
       };
   }
-  return commit(requester, changes, provenance);
+  return commit(requester, changes, { describe: summaryOf, ...provenance });
 }
 
 /** The answer to a dry run, with the targets that the write would touch. `shorten` leaves out very long lists. */

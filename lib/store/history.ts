@@ -1,11 +1,21 @@
+import { APPLIED_A_BUNDLE, lacksWords, withWords } from '../changes/phrases';
 import { Refusal } from '../model/faults';
-import type { HistoryPage, HistoryQuery } from '../model/history';
+import { BUNDLE_ROUTES, type HistoryPage, type HistoryQuery } from '../model/history';
 import type { Id } from '../model/state';
 import { auditsOf, type Audit } from './audit';
 import { Records, type Snapshot } from './database';
+import type { LogEntry } from './generated/client';
 import { beginning, replay } from './log';
 
 const KEPT = 8;
+
+type Titled = Pick<LogEntry, 'revision' | 'route' | 'message'>;
+
+function wholeTitleOf({ revision, route }: Titled): string | undefined {
+  const isBundle = BUNDLE_ROUTES.includes(route);
+  if (revision === 1) return isBundle ? 'Created the metalake from a bundle file' : 'Created the metalake';
+  return isBundle ? APPLIED_A_BUNDLE : undefined;
+}
 
 /** This class does no authorization. */
 export class History extends Records {
@@ -36,14 +46,28 @@ export class History extends Records {
       broken: true,
     };
     const rows = await this.prisma.logEntry.findMany({ where, select, skip, take, orderBy: { revision: 'desc' } });
+    const titleOf = await this.titlesFor(live.metalakeId, rows);
     const entries = rows.map((row) => ({
       ...row,
+      title: titleOf(row),
       at: row.at.getTime(),
       approver: row.approver ?? undefined,
       message: row.message ?? undefined,
       reason: row.reason ?? undefined,
     }));
     return { entries, total: await this.prisma.logEntry.count({ where }) };
+  }
+
+  /** Reads the changes only of the entries that need them. Those of a bundle or a first revision can be very large. */
+  private async titlesFor(metalakeId: number, rows: readonly Titled[]): Promise<(row: Titled) => string> {
+    const wanted = rows.filter((row) => lacksWords(row.message) && !wholeTitleOf(row)).map(({ revision }) => revision);
+    const query = { where: { metalakeId, revision: { in: wanted } }, select: { revision: true, changes: true } };
+    const found = wanted.length > 0 ? await this.prisma.logEntry.findMany(query) : [];
+    const changes = new Map(found.map(({ revision, changes }) => [revision, changes]));
+    return (row) => {
+      const json = changes.get(row.revision);
+      return json === undefined ? row.message || (wholeTitleOf(row) ?? '') : withWords(row.message, json);
+    };
   }
 
   async noteExport({ metalakeId, revision }: Snapshot, exportedAs: string): Promise<void> {

@@ -79,7 +79,7 @@ const WHO = { group: 'Groups', role: 'Roles', user: 'People' };
 
 const KINDS = { '': 'Every change', GAINED: 'Gained', LOST: 'Lost', CHANGED: 'Changed' };
 
-const ACTIONS = { data: 'Data', stewardship: 'Stewardship' };
+const ACTIONS = { data: 'Using data', stewardship: 'Editing and managing' };
 
 interface EntriesProps {
   readonly source: PlanSource;

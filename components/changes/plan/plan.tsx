@@ -5,7 +5,7 @@ import { useView } from '@/components/console/use-view';
 import { TouchedTargets } from '@/components/rollout/elsewhere';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
-import { count, moment } from '@/components/ui/format';
+import { checks, count, moment } from '@/components/ui/format';
 import type { AnswerOf } from '@/lib/services/console';
 import type { PlanSource } from '@/lib/services/plans/source';
 import { DownloadLink } from '../download-link';
@@ -21,11 +21,11 @@ function Flags({ summary }: { summary: AnswerOf<'planSummary'> }): ReactNode {
   const rewrites = data.some(({ kind }) => kind === 'CHANGED');
   return (
     <p className="flex flex-wrap gap-1.5">
-      {broken > 0 && <Badge tone="bad">Breaks {count(broken, 'check')}</Badge>}
-      {checksEdited > 0 && <Badge tone="warn">Changes or removes {count(checksEdited, 'check')}</Badge>}
+      {broken > 0 && <Badge tone="bad">Breaks {checks(broken)}</Badge>}
+      {checksEdited > 0 && <Badge tone="warn">Changes or removes {checks(checksEdited)}</Badge>}
       {broken + checksEdited === 0 && !partial && <Badge tone="good">Breaks no test or guardrail</Badge>}
       {risks > 0 ? (
-        <Badge tone="warn">Lays data bare in {count(risks, 'place')}</Badge>
+        <Badge tone="warn">Exposes data in {count(risks, 'place')}</Badge>
       ) : rewrites ? (
         <Badge tone="warn">Changes masks or filters</Badge>
       ) : (
@@ -42,7 +42,7 @@ function Flags({ summary }: { summary: AnswerOf<'planSummary'> }): ReactNode {
         </Badge>
       )}
       {findings > 0 && <Badge>{count(findings, 'finding appears or goes', 'findings appear or go')}</Badge>}
-      {stewardship.length > 0 && <Badge>Changes stewardship</Badge>}
+      {stewardship.length > 0 && <Badge>Changes who may edit or manage</Badge>}
       {usersRenamed > 0 && <Badge>Renames {count(usersRenamed, 'user')}</Badge>}
     </p>
   );
@@ -84,7 +84,8 @@ export function Plan({ source, children }: { source: PlanSource; children?: Reac
                 ) : (
                   <Card padded>
                     <p className="text-muted">
-                      Every {newColumns > 0 && 'other '}decision {summary.partial && 'that you may see '}stays as it is.
+                      Nobody gains or loses {newColumns > 0 ? 'any other ' : ''}access
+                      {summary.partial && ', as far as you may see'}.
                     </p>
                   </Card>
                 )}

@@ -3,6 +3,7 @@ import { Counterexamples } from '@/components/checks/counterexamples';
 import { shiftRow } from '@/components/conflicts/finding-line';
 import { Row, RowsCard, usePages } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
+import { Term } from '@/components/help/term';
 import { newColumnRow } from '@/components/preview/new-columns';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -47,8 +48,13 @@ export function Risks({ source }: OfPlan): ReactNode {
   const { compare, narrow } = usePlanUrl();
   return (
     <RowsCard
-      title="Laid bare"
-      hint="Sensitive columns that become readable in clear, row filters that are lifted, and refused views that open."
+      title="Data that is exposed"
+      hint={
+        <>
+          Sensitive columns that become readable <Term of="clear">in clear</Term>, row filters that are lifted, and
+          refused views that open.
+        </>
+      }
       query={usePages('planRisks', { source })}
       empty="Nothing."
     >
@@ -106,7 +112,11 @@ export function NewColumns({ source }: OfPlan): ReactNode {
 export function Findings({ source }: OfPlan): ReactNode {
   const query = usePages('planFindings', { source });
   return (
-    <RowsCard title="Findings that appear and go" query={query}>
+    <RowsCard
+      title="Findings that appear and go"
+      hint="Conflicts and warnings, as the Conflicts screen lists them."
+      query={query}
+    >
       {shiftRow}
     </RowsCard>
   );

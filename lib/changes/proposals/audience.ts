@@ -24,6 +24,15 @@ export function pendingIn({ proposal: { outcome }, evaluation }: Omit<VisiblePro
   throw outcome ? alreadyClosed(outcome) : new Refusal('stale', `This no longer applies. ${evaluation?.lapsed}`);
 }
 
+/** A pending proposal as it is or, with `entry`, with the grants that let a request's sender enter the schema. */
+export function variantFor({ user }: Rights, opened: Omit<VisibleProposal, 'part'>, entry = false): PendingProposal {
+  const pending = pendingIn(opened);
+  if (!entry) return pending;
+  if (!pending.withEntry) throw new Refusal('stale', 'There is no permission to enter that this could still give.');
+  if (user && includes(pending.withEntry.approvers, user)) return pending.withEntry;
+  throw new Refusal('forbidden', 'You cannot give the permission to enter. Approve the request without it.');
+}
+
 /** A user's part in a proposal, by today's rights. Someone who has none may not know of it. */
 export function roleIn(
   rights: Rights,

@@ -9,7 +9,7 @@ import { assess, requireOwners } from '../authority';
 import { changesNothing } from '../edits';
 import { type Participants, type ApprovalStep, stepOf } from './approvers';
 import type { Proposal } from './proposal';
-import { changesGranting, readsUntil } from './request';
+import { changesGranting, entryFor, readsUntil } from './request';
 
 /** An open proposal, rebased on a state. */
 export interface PendingProposal extends ApprovalStep {
@@ -20,6 +20,10 @@ export interface PendingProposal extends ApprovalStep {
   readonly needs: readonly Missing[];
   /** The user whose write it is. Absent for a request, which is written as its first approver. */
   readonly writer?: User;
+  /** For a request whose changes also let its sender enter the catalog and the schema: the role that gives that. */
+  readonly entryRole?: string;
+  /** The same request with those grants, while its sender lacks them and no approver has decided on them. */
+  readonly withEntry?: PendingProposal;
   readonly lapsed?: undefined;
 }
 
@@ -34,21 +38,41 @@ const lapse = (why: string): Refusal => new Refusal('invalid', why);
 /** The status of a proposal on this state, by the rights that people have in it. Needs `loadSqlParser()`. */
 export function* evaluateProposal(state: State, proposal: ProposalInput, at: number): Task<ProposalEvaluation> {
   try {
-    return yield* pendingOf(state, proposal, at);
+    return yield* withVariant(state, proposal, at);
   } catch (error) {
     if (!isRefusal(error)) throw error;
     return { lapsed: error.kind === 'stale' ? 'What it edits has been changed since it was sent.' : error.message };
   }
 }
 
-function* pendingOf(state: State, proposal: ProposalInput, at: number): Task<PendingProposal> {
+/** A first approver's choice holds for as long as their approval counts, so that the second approves the same write. */
+function* withVariant(state: State, proposal: ProposalInput, at: number): Task<PendingProposal> {
+  const { request, firstApprovals } = proposal;
+  const plain = yield* pendingOf(state, proposal, at);
+  const choseEntry = firstApprovals?.at(-1)?.grantsEntry === true;
+  if (!request || (plain.first && !choseEntry)) return plain;
+  const entry = yield* entryFor(state, plain.proposer, request.object);
+  if (entry.changes.length === 0) return plain;
+
+  const withEntry = { ...(yield* pendingOf(state, proposal, at, entry.changes)), entryRole: entry.entryRoles[0]?.name };
+  if (withEntry.first) return withEntry;
+  const undecided = plain.first ? yield* pendingOf(state, { ...proposal, firstApprovals: [] }, at) : plain;
+  return { ...undecided, withEntry };
+}
+
+function* pendingOf(
+  state: State,
+  proposal: ProposalInput,
+  at: number,
+  more: readonly Change[] = [],
+): Task<PendingProposal> {
   const { request } = proposal;
   const proposer = state.users.byId.get(proposal.proposer.id);
   if (!proposer?.enabled)
     throw lapse(`${quote(proposal.proposer.name)}, who sent it, has been ${proposer ? 'disabled' : 'deleted'}.`);
   if (request && request.until <= at) throw lapse(`The time that was asked for ended at ${spokenTime(request.until)}.`);
 
-  const changes = request ? changesGranting(state, proposer, request, proposal.id) : proposal.changes;
+  const changes = request ? [...changesGranting(state, proposer, request, proposal.id), ...more] : proposal.changes;
   if (request && readsUntil(state, proposer, request, at))
     throw lapse(`${quote(proposer.name)} can read it already, until then.`);
   const after = apply(state, changes);

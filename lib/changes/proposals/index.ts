@@ -1,5 +1,6 @@
-export { alreadyClosed, type VisibleProposal, roleIn, pendingIn } from './audience';
+export { alreadyClosed, type VisibleProposal, roleIn, pendingIn, variantFor } from './audience';
+export { includes } from './approvers';
 export type { Participant, ProposalOutcome, Proposal } from './proposal';
-export { type RemainingLimits, remainingLimitsOf, readRequest } from './request';
+export { entryFor, type RemainingLimits, remainingLimitsOf, readRequest } from './request';
 export { requestedLeaf, standingOf, STANDINGS } from './standing';
 export { type ProposalInput, type PendingProposal, evaluateProposal } from './evaluation';

@@ -30,6 +30,8 @@ export interface FirstApproval {
   /** Absent in older approvals. */
   readonly at?: number;
   readonly comment?: string;
+  /** The approver of a request also gave the missing permission to enter its catalog and schema. */
+  readonly grantsEntry?: boolean;
 }
 
 /** A write, or a request to read, that waits for someone else. */

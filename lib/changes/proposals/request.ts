@@ -1,4 +1,4 @@
-import { check, datesAfter, engineOf, explain, summarize } from '../../engine';
+import { check, datesAfter, engineOf, explain, summarize, type Task } from '../../engine';
 import type { Change } from '../../model/change';
 import { describeScope } from '../../model/describe';
 import { refusalAt } from '../../model/faults';
@@ -9,6 +9,7 @@ import { DAY_MS, formatTime, parseTime } from '../../model/time';
 import { findObject } from '../../model/tree';
 import { counted, quote } from '../../model/values';
 import { type DataAction, readActionOf } from '../../model/vocabulary';
+import { type TraversalGrants, traversalGrants } from '../traversal';
 import type { ReadRequest } from './proposal';
 
 function leafNamed(state: State, name: string): { leaf: DataObject; action: DataAction } {
@@ -65,6 +66,10 @@ export function changesGranting(state: State, user: User, request: ReadRequest, 
   const bindings = [{ tag: SYSTEM_ALL.name }];
   return [{ op: 'policy.create', value: { name, policyType: 'system_access_control', content, bindings } }];
 }
+
+/** The grants that would let this user alone enter a leaf's catalog and schema. No role that others use is widened. */
+export const entryFor = (state: State, user: User, leaf: string): Task<TraversalGrants> =>
+  traversalGrants(state, [{ subjects: { users: [user.id] }, places: [leaf] }]);
 
 /** What granting a request would still not give. */
 export interface RemainingLimits {

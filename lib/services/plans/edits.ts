@@ -3,10 +3,11 @@ import { nameIn } from '../../changes/edits';
 import { isSame, itemsOf } from '../../changes/undo/merge';
 import { visibleDefinition, visiblePairings } from '../../changes/visible-definitions';
 import { renamesBetween } from '../../engine';
-import type { ObjectDef } from '../../model/definitions';
+import type { ObjectDef, PolicyDef } from '../../model/definitions';
 import { distinct, isMapping, type Mapping } from '../../model/values';
 import { listParams, mapPage, searched } from '../paging';
 import { view } from '../view';
+import { fieldLabel, plainValue } from './field-words';
 import { type FieldEdit, originEdits } from './origin-edits';
 import { PlanSource, sidesFor } from './source';
 
@@ -19,10 +20,12 @@ function spelled(value: unknown): string {
     .join(', ')} }`;
 }
 
-function fieldEdits(field: string, was: unknown, is: unknown): FieldEdit[] {
+/** With `isPlain`, a value is put in words where it has some. */
+function fieldEdits(field: string, was: unknown, is: unknown, isPlain: boolean): FieldEdit[] {
   if (field === 'origins' || isSame(was, is, field)) return [];
   const present = [was, is].filter((value) => value !== undefined);
-  const text = (item: unknown): string | undefined => (item === undefined ? undefined : spelled(item));
+  const text = (item: unknown): string | undefined =>
+    item === undefined ? undefined : ((isPlain ? plainValue(field, item) : undefined) ?? spelled(item));
   const whole = [{ field, was: text(was), is: text(is) }];
   if (present.every(Array.isArray)) {
     const [old, now] = [itemsOf(field, was), itemsOf(field, is)];
@@ -34,7 +37,7 @@ function fieldEdits(field: string, was: unknown, is: unknown): FieldEdit[] {
   const [old, now] = [was, is].map((value) => new Map(Object.entries((value ?? {}) as Mapping)));
   const prefix = field === '' || field === 'content' ? '' : `${field} `;
   return distinct(present.flatMap(Object.keys)).flatMap((key) =>
-    fieldEdits(key, old?.get(key), now?.get(key)).map((edit) => ({ ...edit, field: prefix + edit.field })),
+    fieldEdits(key, old?.get(key), now?.get(key), isPlain).map((edit) => ({ ...edit, field: prefix + edit.field })),
   );
 }
 
@@ -60,14 +63,18 @@ export const planEdits = view('members', z.object({ source: PlanSource, ...listP
       const columns = kind === 'object' && old && now ? renames.columnsOf(nameIn(old)) : new Map<string, string>();
       const edits = [
         ...Array.from(columns, ([from, to]) => ({ field: 'column renamed', was: from, is: to })),
-        ...fieldEdits('', withColumnsRenamed(was, columns), is),
+        ...fieldEdits('', withColumnsRenamed(was, columns), is, kind !== 'policy'),
         ...originEdits(was, is),
       ];
       return {
         kind,
         name,
         verb: !old ? 'created' : !now ? 'deleted' : nameIn(old) === name ? 'changed' : 'renamed',
-        fields: edits.filter(({ field }) => (old && now) || (field !== 'name' && field !== 'fullName')),
+        /** A policy on both sides, for its sentences. Its fields are then as a bundle has them. */
+        policy: kind === 'policy' ? { was: was as PolicyDef | undefined, is: is as PolicyDef | undefined } : undefined,
+        fields: edits
+          .filter(({ field }) => (old && now) || (field !== 'name' && field !== 'fullName'))
+          .map((edit) => (kind === 'policy' ? edit : { ...edit, field: fieldLabel(edit.field) })),
       };
     },
   );

@@ -78,7 +78,7 @@ test('a rename is listed as one, and explained under the name of each side', asy
     verb: 'renamed',
     fields: [
       { field: 'column renamed', was: 'mail', is: 'address' },
-      { field: 'fullName', was: 'c.s.people', is: 'c.s.persons' },
+      { field: 'name', was: 'c.s.people', is: 'c.s.persons' },
     ],
   });
   const pairs = await answer(context, 'planPairs', { source });

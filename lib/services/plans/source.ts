@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { planToken } from '../../changes/plan-token';
-import { pendingIn } from '../../changes/proposals';
+import { variantFor } from '../../changes/proposals';
 import { runInSlices } from '../../changes/slices';
 import { recognisedFirst } from '../../changes/suggestions';
 import { requireViewAccess, type VisibleReview, visibleReview } from '../../changes/visibility';
@@ -12,7 +12,7 @@ import type { Context } from '../view';
 /** What a plan is of: a draft or a proposal against live, two revisions, or a moment at which policies start or end. */
 export const PlanSource = z.union([
   z.object({ draft: z.int32() }),
-  z.object({ proposal: z.int32() }),
+  z.object({ proposal: z.int32(), entry: z.boolean().optional() }),
   z.object({ from: z.int32(), to: z.int32() }),
   z.object({ moment: z.int() }),
 ]);
@@ -30,7 +30,7 @@ export async function sidesFor(context: Context, source: PlanSource): Promise<Co
   if ('draft' in source)
     return { before: { state: live, at: now }, after: { state: (await context.draft(source.draft)).state, at: now } };
   if ('proposal' in source) {
-    const { after } = pendingIn(await context.proposals.one(source.proposal));
+    const { after } = variantFor(context.rights, await context.proposals.one(source.proposal), source.entry);
     return { before: { state: live, at: now }, after: { state: after, at: now } };
   }
   requireViewAccess(context.rights, 'see the history');
@@ -48,7 +48,8 @@ export async function tokenOf(context: Context, source: PlanSource): Promise<str
   if ('draft' in source)
     return planToken(await reviewFor(context, source), (await context.draft(source.draft)).version);
   if (!('proposal' in source)) return '';
-  return planToken(await reviewFor(context, source), pendingIn(await context.proposals.one(source.proposal)).needs);
+  const { needs } = variantFor(context.rights, await context.proposals.one(source.proposal), source.entry);
+  return planToken(await reviewFor(context, source), needs);
 }
 
 const reviews = new IdentityCache<Map<string, Promise<ReviewedChange>>>();

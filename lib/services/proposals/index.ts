@@ -6,7 +6,7 @@ import {
   alreadyClosed,
   type Proposal,
   type VisibleProposal,
-  pendingIn,
+  variantFor,
   readRequest,
   evaluateProposal,
 } from '../../changes/proposals';
@@ -140,8 +140,13 @@ const actorFor = ({ metalakeId }: Snapshot, { id, name }: User): Actor => ({
   viaToken: false,
 });
 
-/** `token` is that of the plan on screen. */
-export const Approval = z.object({ id: z.int32(), token: z.string(), comment: z.string() });
+/** `token` is that of the plan on screen. `entry`: also let a request's sender enter the catalog and the schema. */
+export const Approval = z.object({
+  id: z.int32(),
+  token: z.string(),
+  comment: z.string(),
+  entry: z.boolean().optional(),
+});
 export type Approval = z.output<typeof Approval>;
 
 const BREAKS = 'This breaks a test or a guardrail. To approve it all the same, say why in the comment.';
@@ -169,18 +174,23 @@ export async function approve(requester: Requester, asked: Approval): Promise<Sn
   if (actor.viaToken) throw new Refusal('forbidden', "Approving takes a person's session, not a token.");
   const [comment, by, at] = [field('comment', asked.comment), requester.requireUser(), Date.now()];
   const opened = await openToDecide(requester, asked.id, 'approve');
-  const [{ proposal }, { after, needs, takesSecond, writer, first, changes }] = [opened, pendingIn(opened)];
+  const [{ proposal }, { after, needs, takesSecond, writer, first, changes, entryRole }] = [
+    opened,
+    variantFor(rights, opened, asked.entry),
+  ];
   const reviewed = await runInSlices(visibleReview(rights, { state: live.state, at }, { state: after, at }));
   if ((await planToken(reviewed, needs)) !== asked.token)
     throw new Refusal('stale', 'The plan is no longer the one that you saw. Read the new one first.');
-  if (takesSecond) return void (await store.proposals.noteFirstApproval(proposal, by, comment));
+  if (takesSecond)
+    return void (await store.proposals.noteFirstApproval(proposal, by, comment, entryRole !== undefined));
 
   const { id, message, request } = proposal;
   const { basis, draft } = await store.proposals.origin(id);
   const provenance = {
     route: request ? 'access request' : 'proposal',
     // The history has a place for one approver. A request's first approver is its author there.
-    message: first && !request ? `${message} (first approved by ${first.name})` : message,
+    message:
+      message + (first && !request ? ` (first approved by ${first.name})` : entryRole ? ', and enter its schema' : ''),
     reason: await reasonForBreaking(proposal, live.state, after, by, comment),
     basis,
     atRevision: live.revision,

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import {
+  entryFor,
   evaluateProposal,
+  includes,
   type PendingProposal,
   type Proposal,
   type ProposalInput,
@@ -15,7 +17,10 @@ import { visibleBroken } from '../../changes/visibility';
 import type { Change } from '../../model/change';
 import { type Missing, Refusal } from '../../model/faults';
 import type { User } from '../../model/state';
+import { unlessEmpty } from '../../model/values';
 import { filtered, listParams, mapPage, type Page, paged, pageNumber, pageSize, pageWithin } from '../paging';
+import { objectsOf } from '../plans/effects';
+import { reviewFor } from '../plans/source';
 import { objectRef } from '../refs';
 import { type Context, view } from '../view';
 import { rowOf } from './row';
@@ -99,6 +104,8 @@ export interface Prospect {
   readonly barred: PendingProposal['barred'];
   /** For a request. */
   readonly outlook?: RemainingLimits;
+  /** Who could also give the permission to enter, which a request's sender lacks. */
+  readonly entryApprovers?: Approvers;
 }
 
 function prospectOf(pending: PendingProposal, request: Proposal['request'], now: number, page = 1): Prospect {
@@ -108,7 +115,42 @@ function prospectOf(pending: PendingProposal, request: Proposal['request'], now:
     takesSecond: pending.takesSecond,
     barred: pending.barred,
     outlook: request && remainingLimitsOf(pending.after, pending.proposer, request, now),
+    entryApprovers: pending.withEntry && approversOf(pending.withEntry),
   };
+}
+
+export interface EntryOffer {
+  readonly role: string | undefined;
+  /** How many objects besides the one that was asked for it would open, since other rules already allow them. */
+  readonly alsoOpens: number;
+  readonly prospect: Prospect;
+}
+
+/** The permission to enter, if the caller could give it along with a request. */
+async function entryOffer(
+  context: Context,
+  { proposal, evaluation }: VisibleProposal,
+  page: number,
+): Promise<EntryOffer | undefined> {
+  const { id, request } = proposal;
+  const variant = evaluation?.lapsed === undefined ? evaluation?.withEntry : undefined;
+  if (!variant || !context.rights.user || !includes(variant.approvers, context.rights.user)) return undefined;
+  const { plan } = await reviewFor(context, { proposal: id, entry: true });
+  return {
+    role: variant.entryRole,
+    alsoOpens: objectsOf(plan.changes).filter((object) => object !== request?.object).length,
+    prospect: prospectOf(variant, request, context.now, page),
+  };
+}
+
+/** The changes that would still let the sender of an approved request in, for a caller who may give roles. */
+async function lateEntry(
+  { live, viewer, run }: Context,
+  { proposer }: Proposal,
+  leaf: string,
+): Promise<Change[] | undefined> {
+  const user = live.users.byId.get(proposer.id);
+  return user && viewer.managesGrants ? unlessEmpty((await run(entryFor(live, user, leaf))).changes) : undefined;
 }
 
 export const proposal = view(
@@ -119,8 +161,14 @@ export const proposal = view(
     const { proposal, evaluation, part } = opened;
     const pending = evaluation?.lapsed === undefined ? evaluation : undefined;
     const leaf = proposal.request && requestedLeaf(context.live, proposal.request);
+    const row = worded(rowOf(context, opened));
+    const cannotEnter = leaf !== undefined && row.access?.reason === 'NO_TRAVERSAL';
     return {
-      ...worded(rowOf(context, opened)),
+      ...row,
+      entryOffer: await entryOffer(context, opened, page),
+      /** The role of the permission to enter that a first approver has added. */
+      entryRole: pending?.entryRole,
+      lateEntry: cannotEnter ? await lateEntry(context, proposal, leaf.fullName) : undefined,
       part,
       leaf: leaf && objectRef(leaf),
       prospect: pending && prospectOf(pending, proposal.request, context.now, page),

@@ -1,4 +1,5 @@
 import type { Proposal, ProposalOutcome } from '../../changes/proposals';
+import { lacksWords, withWords } from '../../changes/phrases';
 import type { Change } from '../../model/change';
 import { type Need, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
@@ -47,7 +48,8 @@ function headOf(row: HeadRow): Proposal {
     needed: JSON.parse(row.needed) as Need[],
     request: isRequest ? { object, objectId, until: until.getTime() } : undefined,
     breaks: breakReason === null ? undefined : { checks: row.broken, reason: breakReason },
-    firstApprovals: row.firstApprovals.map(({ approver, approverId, at, comment }) => ({
+    firstApprovals: row.firstApprovals.map(({ approver, approverId, at, comment, grantsEntry }) => ({
+      grantsEntry,
       by: { id: approverId, name: approver },
       at: at?.getTime(),
       comment: comment ?? undefined,
@@ -97,7 +99,7 @@ export class Proposals extends Records {
     const where = { metalakeId, status: { not: OPEN }, ...decidedOrSentBy(userId) };
     const orderBy = [{ closedAt: 'desc' as const }, { id: 'desc' as const }];
     const rows = await this.prisma.proposal.findMany({ where, ...HEAD, orderBy, ...range });
-    return { heads: rows.map(headOf), total: await this.prisma.proposal.count({ where }) };
+    return { heads: await this.headsOf(rows), total: await this.prisma.proposal.count({ where }) };
   }
 
   /** The requests that a user sent, the latest first. */
@@ -108,12 +110,24 @@ export class Proposals extends Records {
 
   async head(metalakeId: number, id: number): Promise<Proposal | null> {
     const row = await this.prisma.proposal.findFirst({ where: { metalakeId, id }, ...HEAD });
-    return row && headOf(row);
+    return row && ((await this.headsOf([row]))[0] ?? null);
+  }
+
+  /** Reads the changes only of the proposals whose message does not say what they do. */
+  private async headsOf(rows: readonly HeadRow[]): Promise<Proposal[]> {
+    const heads = [];
+    for (const row of rows) {
+      const whole = lacksWords(row.message) ? await this.withChanges(row.id) : undefined;
+      heads.push(whole?.proposal ?? headOf(row));
+    }
+    return heads;
   }
 
   async withChanges(id: number): Promise<{ proposal: Proposal; changes: Change[] } | null> {
     const row = await this.prisma.proposal.findUnique({ where: { id }, ...WHOLE });
-    return row && { proposal: headOf(row), changes: JSON.parse(row.changes) };
+    if (!row) return null;
+    const message = lacksWords(row.message) ? withWords(row.message, row.changes) : row.message;
+    return { proposal: headOf({ ...row, message }), changes: JSON.parse(row.changes) };
   }
 
   async origin(id: number): Promise<ProposalOrigin> {
@@ -165,11 +179,11 @@ export class Proposals extends Records {
     });
   }
 
-  noteFirstApproval(proposal: Proposal, by: User, comment: string): Promise<void> {
+  noteFirstApproval(proposal: Proposal, by: User, comment: string, grantsEntry: boolean): Promise<void> {
     const data = { proposalId: proposal.id, approver: by.name, approverId: by.id, comment: comment || null };
     return this.database.transaction(async (tx) => {
       await updateOpen(tx, proposal, { authorId: by.id });
-      await tx.firstApproval.create({ data: { ...data, at: new Date() } });
+      await tx.firstApproval.create({ data: { ...data, grantsEntry, at: new Date() } });
     });
   }
 
