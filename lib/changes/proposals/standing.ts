@@ -1,5 +1,5 @@
 /** An approval gives a policy, not a read: other rules can refuse it, and the policy can be changed or end. */
-import { explain } from '../../engine';
+import { check, explain } from '../../engine';
 import type { DataObject, State, User } from '../../model/state';
 import { cachedSearch, findObject } from '../../model/tree';
 import { readActionOf, type Reason } from '../../model/vocabulary';
@@ -17,7 +17,7 @@ export const STANDINGS = ['readable', 'refused', 'ended', 'gone'] as const;
 
 export interface Standing {
   readonly status: (typeof STANDINGS)[number];
-  /** Those of the decision, while the request's time runs. */
+  /** Why it is refused. */
   readonly reason?: Reason;
   readonly summary?: string;
 }
@@ -28,6 +28,8 @@ export function standingOf(state: State, user: User | undefined, request: ReadRe
   const action = leaf && readActionOf(leaf.type);
   if (request.until <= at) return { status: 'ended' };
   if (!user || !leaf || !action) return { status: 'gone' };
-  const { allowed, reason, explanation } = explain(state, { user: user.name, action, object: leaf.fullName, at });
-  return { status: allowed ? 'readable' : 'refused', reason, summary: explanation.summary };
+  const asked = { user: user.name, action, object: leaf.fullName, at };
+  if (check(state, asked).allowed) return { status: 'readable' };
+  const { reason, explanation } = explain(state, asked);
+  return { status: 'refused', reason, summary: explanation.summary };
 }

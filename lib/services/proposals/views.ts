@@ -13,14 +13,13 @@ import {
   type VisibleProposal,
 } from '../../changes/proposals';
 import { loadSqlParser } from '../../changes';
-import { visibleBroken } from '../../changes/visibility';
+import { visibleBroken, visiblePlan } from '../../changes/visibility';
 import type { Change } from '../../model/change';
 import { type Missing, Refusal } from '../../model/faults';
 import type { User } from '../../model/state';
 import { unlessEmpty } from '../../model/values';
 import { filtered, listParams, mapPage, type Page, paged, pageNumber, pageSize, pageWithin } from '../paging';
 import { objectsOf } from '../plans/effects';
-import { reviewFor } from '../plans/source';
 import { objectRef } from '../refs';
 import { type Context, view } from '../view';
 import { rowOf } from './row';
@@ -132,10 +131,12 @@ async function entryOffer(
   { proposal, evaluation }: VisibleProposal,
   page: number,
 ): Promise<EntryOffer | undefined> {
-  const { id, request } = proposal;
+  const [{ request }, at] = [proposal, context.now];
   const variant = evaluation?.lapsed === undefined ? evaluation?.withEntry : undefined;
   if (!variant || !context.rights.user || !includes(variant.approvers, context.rights.user)) return undefined;
-  const { plan } = await reviewFor(context, { proposal: id, entry: true });
+  const plan = await context.run(
+    visiblePlan(context.rights, { state: context.live, at }, { state: variant.after, at }),
+  );
   return {
     role: variant.entryRole,
     alsoOpens: objectsOf(plan.changes).filter((object) => object !== request?.object).length,
