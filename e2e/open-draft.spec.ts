@@ -13,11 +13,6 @@ test.beforeEach(async ({ me }) => {
   await expect(me.card('Open draft')).toContainText('Draft: Tidy up');
 });
 
-async function savesLive(me) {
-  await me.newTag('saved');
-  await expect(me.card('Open draft')).toBeHidden();
-}
-
 test('Back does not open a draft that was closed', async ({ me, page }) => {
   await me.click('Close the draft', me.card('Open draft'));
   await me.card('Open drafts').waitFor();
@@ -32,15 +27,14 @@ test('Back does not open a draft that was closed', async ({ me, page }) => {
 test('the open draft outlasts a reload, but not its sign-in', async ({ me, page }) => {
   await page.reload();
   await expect(me.card('Open draft')).toContainText('Draft: Tidy up');
+  await page.goto('about:blank');
   await page.context().clearCookies();
   await me.signIn();
-  await savesLive(me);
+  await me.newTag('saved');
+  await expect(me.card('Open draft')).toBeHidden();
 });
 
-test('a page that outlives its sign-in drops the draft, but not under a form that is meant for it', async ({
-  me,
-  page,
-}) => {
+test('a page that outlives its sign-in asks to reload, and its form still goes to the draft', async ({ me, page }) => {
   await me.go('Tags');
   await me.click('New tag');
   await me.fill('Name', 'meant_for_the_draft');

@@ -20,10 +20,10 @@ async function ask(person, object) {
   await person.save('Send the request');
   const row = person.card('What I asked for').getByRole('row', { name: object });
   await expect(row).toContainText('Waiting');
-  return { row, path: await row.getByRole('link', { name: 'Open request' }).getAttribute('href') };
+  return { row, url: person.server.url + (await row.getByRole('link', { name: 'Open request' }).getAttribute('href')) };
 }
 
-test('My access follows a request from waiting to the read itself @thorough', async ({ me, signedIn, server }) => {
+test('My access follows a request from waiting to the read itself @thorough', async ({ me, signedIn }) => {
   const [cy, gil] = [await signedIn('cy'), await signedIn('gil')];
   const inspector = new Inspector(me);
   await inspector.start();
@@ -32,18 +32,18 @@ test('My access follows a request from waiting to the read itself @thorough', as
 
   const orders = await ask(cy, ORDERS);
   await expect(cy.page.getByRole('link', { name: 'See my request' })).toHaveCount(1);
-  await gil.page.goto(server.url + orders.path);
+  await gil.page.goto(orders.url);
   await gil.awake();
   await gil.click('Approve');
   await expect(gil.page.getByText('but the read is still refused')).toBeVisible();
-  await expect(orders.row).toContainText(/Approved, but cannot read.*lacks permission to enter/);
-  await inspector.visit(orders.path);
+  await expect(orders.row).toContainText(/Approved, but cannot read.*without permission to enter/);
+  await inspector.visit(orders.url);
   await me.click('Let cy enter');
   await me.save();
   await expect(orders.row).toContainText('You can read it now.');
 
   const clicks = await ask(cy, 'kafka.events.clicks');
-  await inspector.visit(clicks.path);
+  await inspector.visit(clicks.url);
   await expect(me.page.getByRole('checkbox', { name: 'Also let cy enter' })).toBeChecked();
   await me.check('Also let cy enter');
   await expect(me.card('What is edited')).not.toContainText('enter_kafka.events');

@@ -1,7 +1,5 @@
 import { Upload } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { GuardedButton } from '@/components/authority/guarded-button';
-import { useLacks } from '@/components/authority/lacks';
 import { useConsole } from '@/components/console/context';
 import { BundleFileField, withBundleFile } from '@/components/form/bundle-file';
 import { CheckField } from '@/components/form/fields';
@@ -31,15 +29,11 @@ function UploadDialog(): ReactNode {
   );
 }
 
+/** For those who may see everyone's access. */
 export function BundleButtons(): ReactNode {
-  const lacks = useLacks({ to: 'bundle.load' });
   return (
     <>
-      {lacks?.length === 0 ? (
-        <DownloadLink format="yaml">Download the bundle</DownloadLink>
-      ) : (
-        <GuardedButton label="Download the bundle" lacks={lacks} />
-      )}
+      <DownloadLink format="yaml">Download the bundle</DownloadLink>
       <Opens intent={{ to: 'bundle.load' }} label="Upload a bundle" icon={Upload}>
         <UploadDialog />
       </Opens>

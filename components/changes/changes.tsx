@@ -38,7 +38,7 @@ const PARSERS = {
 
 export function Changes(): ReactNode {
   const [{ tab, draft, proposal, revision, from, to, moment }] = useQueryStates(PARSERS);
-  const { pathTo, goTo } = useConsole();
+  const { pathTo, goTo, viewer } = useConsole();
   const toDecide = useInbox()?.toDecide || undefined;
   if (moment !== null) {
     return (
@@ -64,6 +64,7 @@ export function Changes(): ReactNode {
     );
   if (detail) return <LensContext value={LIVE}>{detail}</LensContext>;
 
+  const tabs = TABS.filter(({ value }) => value !== 'history' || value === tab || viewer.seesEveryone);
   return (
     <Screen
       title="Changes"
@@ -73,12 +74,12 @@ export function Changes(): ReactNode {
           approval, every past <Term of="revision">revision</Term>, and what dates will change.
         </>
       }
-      actions={<BundleButtons />}
+      actions={viewer.seesEveryone && <BundleButtons />}
     >
       <Segmented
         label="List"
         value={tab}
-        options={TABS.map((each) => (each.value === 'proposals' ? { ...each, count: toDecide } : each))}
+        options={tabs.map((each) => (each.value === 'proposals' ? { ...each, count: toDecide } : each))}
         onChange={(next) => goTo('changes', { tab: next })}
       />
       {tab === 'future' ? (

@@ -221,8 +221,7 @@ function OpenDraft({
       title={name}
       lead={
         <>
-          A <Term of="draft">draft</Term> by {author}. Nothing in it is live yet. Whoever may see everyone’s access can
-          open this page.
+          A <Term of="draft">draft</Term> by {author}. Nothing in it is live yet.
         </>
       }
       back={{ label: 'Drafts', href: pathTo('changes') }}

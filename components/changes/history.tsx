@@ -110,9 +110,9 @@ export function History(): ReactNode {
             ),
           },
           { head: 'What was done', cell: (entry) => <RevisionLink entry={entry} /> },
-          { head: 'Who', className: 'xl:w-40', cell: (entry) => <Authors entry={entry} /> },
+          { head: 'Who', className: 'w-36 xl:w-44', cell: (entry) => <Authors entry={entry} /> },
           { head: 'How', className: 'xl:w-32', cell: ({ route }) => <Badge>{channelOf(route)}</Badge> },
-          { head: 'When', className: 'w-48 whitespace-nowrap text-muted', cell: ({ at }) => moment(at) },
+          { head: 'When', className: 'w-44 whitespace-nowrap text-muted', cell: ({ at }) => moment(at) },
         ]}
       />
     </Card>

@@ -4,6 +4,7 @@ import { useConsole } from '@/components/console/context';
 import { messageOf } from '@/components/console/read';
 import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
+import { listed } from '@/components/preview/wording';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { moment } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
@@ -75,7 +76,8 @@ export function RevisionScreen({ revision }: { revision: number }): ReactNode {
           <>
             {reason !== undefined && (
               <Notice tone="warn">
-                It broke the {broken.join(', the ')}. The reason given: {reason}
+                <p>It broke {listed(broken.map((label) => label.replace(/^(\w+) (.*)$/s, 'the $1 “$2”')))}.</p>
+                <p>The reason given: {reason}</p>
               </Notice>
             )}
             <Plan source={{ from: revision - 1, to: revision }} />

@@ -61,8 +61,7 @@ type ProviderProps = Pick<Console, 'metalake' | 'actions'> & { start: Pulse; chi
 export function ConsoleProvider({ metalake, actions, start, children }: ProviderProps): ReactNode {
   const router = useRouter();
   const client = useQueryClient();
-  // A page keeps the sign-in that it was loaded with, so that a draft never closes under a form that is meant for it.
-  const [signIn] = useState(start.signIn);
+  const [signIn, setSignIn] = useState(start.signIn);
   const [open, setDraft] = useOpenDraft(metalake, signIn);
   const [dialog, setDialog] = useState<ReactNode>();
   const [writes, setWrites] = useState(0);
@@ -90,8 +89,11 @@ export function ConsoleProvider({ metalake, actions, start, children }: Provider
   });
   const { viewer, abilities, revision, draft } = pulse.data ?? start;
 
-  // Back, or a sign-in in another tab, can leave this page with an earlier sign-in's draft. A reload asks before it loses input.
-  const isOutlived = open !== undefined && (pulse.data ?? start).signIn !== signIn;
+  // Back, or a sign-in in another tab, can leave this page with an earlier sign-in's draft. Only a reload closes that,
+  // because a reload asks before it loses a form's input, and so the draft never closes under a form that is meant for it.
+  const latestSignIn = (pulse.data ?? start).signIn;
+  if (!open && latestSignIn !== signIn) setSignIn(latestSignIn);
+  const isOutlived = open !== undefined && latestSignIn !== signIn;
   useEffect(() => {
     if (isOutlived) location.reload();
   }, [isOutlived]);

@@ -101,7 +101,7 @@ export function MyAccess(): ReactNode {
     </Empty>
   );
   const buttons = (row: AccessRow): ReactNode => (
-    <span className="flex justify-end gap-2">
+    <span className="flex items-end justify-end gap-x-2 gap-y-1 max-xl:flex-col max-xl:py-1.5">
       {(!isReadable(row) || row.until !== undefined) && <RequestAccess object={row.ref.name} small />}
       <Button small aria-label={`Explain ${row.ref.name}`} onClick={() => explain(user, row.ref.name)}>
         Explain
@@ -111,10 +111,10 @@ export function MyAccess(): ReactNode {
   return (
     <Screen
       title="My access"
-      lead="What you can read, and what you have asked for. To ask for more, look under “I cannot read”."
+      lead="What you can read and have asked for. Ask for more under “I cannot read”."
       actions={
         <ButtonLink icon={Grid3x3} href={pathTo('simulator', { view: 'person', user })}>
-          Check writing, or another date
+          Open in the Simulator
         </ButtonLink>
       }
     >
@@ -127,7 +127,7 @@ export function MyAccess(): ReactNode {
             options={NAMES.map((value) => ({ value, label: LISTS[value].label, count: query.data?.counts[value] }))}
             onChange={show}
           />
-          <SearchBox label="Search" className="w-60" of={query} />
+          <SearchBox label="Search" className="w-44 xl:w-60" of={query} />
         </div>
         <ListedTable
           query={{ ...query, data: query.data?.rows }}

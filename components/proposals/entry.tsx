@@ -1,16 +1,17 @@
 /** A policy cannot give the permission to enter a catalog and a schema, so a request's approver is offered it apart. */
 import { DoorOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Lacks } from '@/components/authority/lacks';
 import { useConsole } from '@/components/console/context';
 import { Name } from '@/components/console/name-link';
+import { useView } from '@/components/console/use-view';
 import { ChangeDialog } from '@/components/form/change-dialog';
 import { Opens } from '@/components/form/opens';
 import { Term } from '@/components/help/term';
 import { count } from '@/components/ui/format';
 import { Checkbox } from '@/components/ui/inputs';
+import { joined } from '@/components/ui/joined';
 import type { Change } from '@/lib/model/change';
-import type { EntryOffer } from '@/lib/services/proposals/views';
+import type { EntryOffer } from '@/lib/services/proposals/entry';
 
 export function EntryTerms({ role }: { role: string | undefined }): ReactNode {
   return (
@@ -54,6 +55,23 @@ export function EntryChoice({ user, offer: { role, alsoOpens }, chosen, onChange
   );
 }
 
+function WhomToAsk(): ReactNode {
+  const on = { type: 'METALAKE', name: useConsole().metalake } as const;
+  const names = useView('holders', { privilege: 'MANAGE_GRANTS', on }).data?.names;
+  return (
+    names && (
+      <p>
+        Send this page to{' '}
+        {joined(
+          names.map((name) => <Name key={name}>{name}</Name>),
+          'or',
+        )}
+        , who can give that permission.
+      </p>
+    )
+  );
+}
+
 interface LateEntryProps {
   readonly user: string;
   readonly object: string;
@@ -62,9 +80,7 @@ interface LateEntryProps {
 
 /** For a request that was approved without the permission: the way to give it, or who can. */
 export function LateEntry({ user, object, changes }: LateEntryProps): ReactNode {
-  const { viewer, metalake } = useConsole();
-  if (!viewer.managesGrants)
-    return <Lacks lacks={[{ privilege: 'MANAGE_GRANTS', on: { type: 'METALAKE', name: metalake } }]} />;
+  if (!useConsole().viewer.managesGrants) return <WhomToAsk />;
   if (!changes) return <p>A grant denies that permission. Look at {user}’s roles under People.</p>;
   return (
     <Opens label={`Let ${user} enter`} icon={DoorOpen} small look="primary">

@@ -17,7 +17,7 @@ import { Pager } from '@/components/ui/pager';
 import { Screen } from '@/components/ui/screen';
 import { privilegeLabel } from '@/lib/model/labels';
 import type { AnswerOf } from '@/lib/services/console';
-import type { Prospect } from '@/lib/services/proposals/views';
+import type { Prospect } from '@/lib/services/proposals/prospect';
 import { Decision } from './decision';
 import { Decisions } from './decisions';
 import { EntryChoice, EntryTerms, LateEntry } from './entry';

@@ -4,7 +4,7 @@ import { Term } from '@/components/help/term';
 import { moment, number } from '@/components/ui/format';
 import { joined } from '@/components/ui/joined';
 import { Notice } from '@/components/ui/notice';
-import type { Approvers, Prospect } from '@/lib/services/proposals/views';
+import type { Approvers, Prospect } from '@/lib/services/proposals/prospect';
 
 export function ApproverNames({ first, total }: Approvers): ReactNode {
   const names = first.map((name) => <Name key={name}>{name}</Name>);
@@ -46,7 +46,7 @@ export function StillInTheWay({ prospect: { outlook, entryApprovers } }: { prosp
       {obstacles.length > 0 && (
         <Notice tone="warn">
           <p className="font-medium">
-            {entryApprovers ? 'If only this is approved' : 'Even if it is approved'}, the read will be refused
+            {entryApprovers ? 'Without permission to enter' : 'Even if it is approved'}, the read will be refused
             {from !== undefined && ` from ${moment(from)}`}.
           </p>
           <p>{obstacles.map(({ sentence }) => sentence).join('\n')}</p>

@@ -26,7 +26,10 @@ export function accessSentence({ access, request, proposer }: WordedRow, viewer:
   const who = proposer === viewer ? 'You' : proposer;
   return {
     readable: `${who} can read it now.`,
-    refused: `${who} cannot read it now. ${access.summary}`,
+    refused:
+      access.reason === 'NO_TRAVERSAL'
+        ? `${who} cannot read it without permission to enter its catalog and schema.`
+        : `${who} cannot read it now. ${access.summary}`,
     ended: `The time that was asked for ended on ${moment(request.until)}.`,
     gone: 'What was asked for, or the user who asked, has been deleted since.',
   }[access.status];

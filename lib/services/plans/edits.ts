@@ -25,7 +25,9 @@ function fieldEdits(field: string, was: unknown, is: unknown, isPlain: boolean):
   if (field === 'origins' || isSame(was, is, field)) return [];
   const present = [was, is].filter((value) => value !== undefined);
   const text = (item: unknown): string | undefined =>
-    item === undefined ? undefined : ((isPlain ? plainValue(field, item) : undefined) ?? spelled(item));
+    item === undefined
+      ? undefined
+      : ((isPlain || field === 'enabled' ? plainValue(field, item) : undefined) ?? spelled(item));
   const whole = [{ field, was: text(was), is: text(is) }];
   if (present.every(Array.isArray)) {
     const [old, now] = [itemsOf(field, was), itemsOf(field, is)];

@@ -1,41 +1,23 @@
 import { z } from 'zod';
+import { loadSqlParser } from '../../changes';
 import {
-  entryFor,
   evaluateProposal,
-  includes,
-  type PendingProposal,
-  type Proposal,
   type ProposalInput,
   readRequest,
   requestedLeaf,
-  type RemainingLimits,
-  remainingLimitsOf,
   type VisibleProposal,
 } from '../../changes/proposals';
-import { loadSqlParser } from '../../changes';
-import { visibleBroken, visiblePlan } from '../../changes/visibility';
+import { visibleBroken } from '../../changes/visibility';
 import type { Change } from '../../model/change';
-import { type Missing, Refusal } from '../../model/faults';
+import { Refusal } from '../../model/faults';
 import type { User } from '../../model/state';
-import { unlessEmpty } from '../../model/values';
-import { filtered, listParams, mapPage, type Page, paged, pageNumber, pageSize, pageWithin } from '../paging';
-import { objectsOf } from '../plans/effects';
+import { filtered, listParams, type Page, pageNumber, pageSize, pageWithin } from '../paging';
 import { objectRef } from '../refs';
 import { type Context, view } from '../view';
+import { entryOffer, lateEntry } from './entry';
+import { approversOf, type Prospect, prospectOf } from './prospect';
 import { rowOf } from './row';
 import { textOf, worded, type WordedRow } from './wording';
-
-const NAMED_APPROVERS = 8;
-
-export interface Approvers {
-  readonly first: readonly string[];
-  readonly total: number;
-}
-
-const approversOf = ({ approvers }: PendingProposal): Approvers => ({
-  first: approvers.names().slice(0, NAMED_APPROVERS),
-  total: approvers.size,
-});
 
 export const isToDecide = ({ part }: VisibleProposal): boolean => part === 'approver';
 
@@ -95,64 +77,6 @@ export const waitingRequests = view('members', z.object({}), async ({ proposals,
     return leaf ? [{ id, object: leaf.fullName }] : [];
   }),
 );
-
-export interface Prospect {
-  readonly needs: Page<Missing>;
-  readonly approvers: Approvers;
-  readonly takesSecond: boolean;
-  readonly barred: PendingProposal['barred'];
-  /** For a request. */
-  readonly outlook?: RemainingLimits;
-  /** Who could also give the permission to enter, which a request's sender lacks. */
-  readonly entryApprovers?: Approvers;
-}
-
-function prospectOf(pending: PendingProposal, request: Proposal['request'], now: number, page = 1): Prospect {
-  return {
-    needs: mapPage(paged(pending.needs, page, 5), ({ privilege, on, toDo }) => ({ privilege, on, toDo })),
-    approvers: approversOf(pending),
-    takesSecond: pending.takesSecond,
-    barred: pending.barred,
-    outlook: request && remainingLimitsOf(pending.after, pending.proposer, request, now),
-    entryApprovers: pending.withEntry && approversOf(pending.withEntry),
-  };
-}
-
-export interface EntryOffer {
-  readonly role: string | undefined;
-  /** How many objects besides the one that was asked for it would open, since other rules already allow them. */
-  readonly alsoOpens: number;
-  readonly prospect: Prospect;
-}
-
-/** The permission to enter, if the caller could give it along with a request. */
-async function entryOffer(
-  context: Context,
-  { proposal, evaluation }: VisibleProposal,
-  page: number,
-): Promise<EntryOffer | undefined> {
-  const [{ request }, at] = [proposal, context.now];
-  const variant = evaluation?.lapsed === undefined ? evaluation?.withEntry : undefined;
-  if (!variant || !context.rights.user || !includes(variant.approvers, context.rights.user)) return undefined;
-  const plan = await context.run(
-    visiblePlan(context.rights, { state: context.live, at }, { state: variant.after, at }),
-  );
-  return {
-    role: variant.entryRole,
-    alsoOpens: objectsOf(plan.changes).filter((object) => object !== request?.object).length,
-    prospect: prospectOf(variant, request, context.now, page),
-  };
-}
-
-/** The changes that would still let the sender of an approved request in, for a caller who may give roles. */
-async function lateEntry(
-  { live, viewer, run }: Context,
-  { proposer }: Proposal,
-  leaf: string,
-): Promise<Change[] | undefined> {
-  const user = live.users.byId.get(proposer.id);
-  return user && viewer.managesGrants ? unlessEmpty((await run(entryFor(live, user, leaf))).changes) : undefined;
-}
 
 export const proposal = view(
   'members',
