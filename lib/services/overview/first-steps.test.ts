@@ -58,3 +58,16 @@ test('the steps name the metalake’s own things, and are ticked only by what re
   expect((await after(mask('for_her', 'zoë'))).done.masked).toBe(true);
   expect(await ask('firstSteps', {}, 'zoë')).toBeNull();
 });
+
+test('no step asks for what could not tick it', async () => {
+  const deny = { effect: 'DENY', actions: ['SELECT_TABLE'], subjects: { everyone: true } };
+  const { ask } = await newMetalake([
+    table('shop.crm.buyers', 'email'),
+    ...tagging('shop.crm.buyers', 'pii'),
+    { op: 'tag.assign', object: 'shop.crm.buyers.email', tag: 'pii', values: [] },
+    { op: 'tag.create', value: { name: 'certified' } },
+    policy('keep_out', 'system_access_control', 'certified', deny),
+  ]);
+  const steps = await ask('firstSteps');
+  expect([ticked(steps), steps.tableTag.exists]).toEqual([['table', 'column'], false]);
+});

@@ -37,12 +37,10 @@ interface Example {
   readonly masked: UserSet;
 }
 
-const FINISHED = 31;
-
-/** Each step counts for more than all those that cannot stand in for it. */
+/** Ranks the examples. Being read counts for most, and having columns for least. */
 const progressOf = ({ table, tag, allow, readers, column, masked }: Example): number =>
   masked
-    ? FINISHED
+    ? Infinity
     : (readers ? 16 : 0) + (allow ? 8 : 0) + (tag ? 4 : 0) + (column ? 2 : 0) + Math.sign(table.columns.length);
 
 /** The people on whom a policy shows: enabled, no programs, and no owners of the metalake, who need no policy. */
@@ -52,6 +50,7 @@ function learnersOf(state: State): UserSet {
   return minus(people.enabled, either(people.members(root.owners), people.userIndex.setOf(programs)));
 }
 
+/** Returns whether an allow on a tag could be suggested: the tag marks no personal data, and no deny is bound to it. */
 const isOpenable = (state: State): ((assignment: Assignment) => boolean) => {
   const denies = engineOf(state).root.policyIndex.policies.filter(
     (policy) => policy.type === 'system_access_control' && policy.effect === 'DENY',
@@ -59,6 +58,16 @@ const isOpenable = (state: State): ((assignment: Assignment) => boolean) => {
   const avoided = new Set([piiTag(state)?.id, ...denies.flatMap(({ bindings }) => bindings.map(({ tag }) => tag))]);
   return ({ tag }) => !avoided.has(tag);
 };
+
+/** A tag for a table that has none: `certified`, or else another that takes no value, or else a new one. */
+function tagToGive(state: State): string {
+  const mayOpen = isOpenable(state);
+  const openable = [...state.tags.byId.values()].filter(({ id }) => mayOpen({ tag: id, values: [] }));
+  const found =
+    openable.find(({ name }) => name === CERTIFIED) ??
+    openable.find(({ allowedValues }) => allowedValues?.length === 0);
+  return found?.name ?? freeName(CERTIFIED, (name) => state.tags.byName.has(name));
+}
 
 /** Returns what makes the example of one table. */
 function examplesIn(state: State, now: number): (context: ResourceContext, table: DataObject) => Example {
@@ -76,8 +85,9 @@ function examplesIn(state: State, now: number): (context: ResourceContext, table
     const openable = context.assignments.filter(mayOpen);
     const tag = openable.find(({ values }) => values.length === 0) ?? openable[0];
 
-    // A mask on a tag that the table has too would cover all of its columns.
-    const isColumnsOwn = (own: Assignment): boolean => context.assignments.every(({ tag }) => tag !== own.tag);
+    // A mask on a tag that the table has too would cover all of its columns, which is right only for `pii`.
+    const isColumnsOwn = (own: Assignment): boolean =>
+      own.tag === pii || context.assignments.every(({ tag }) => tag !== own.tag);
     const columns = table.columns
       .filter(({ tags }) => tags.some(isColumnsOwn))
       .map((column) => {
@@ -159,11 +169,7 @@ export const firstSteps = view('members', z.object({}), async (context): Promise
     name: given ?? freeName(wanted, (name) => state.policies.byName.has(name)),
     exists: given !== undefined,
   });
-  const mayOpen = isOpenable(state);
-  const plainTag = [...state.tags.byId.values()].find(
-    ({ id, allowedValues }) => allowedValues?.length === 0 && mayOpen({ tag: id, values: [] }),
-  );
-  const onTable = choice(tag, state.tags.byName.has(CERTIFIED) ? CERTIFIED : (plainTag?.name ?? CERTIFIED));
+  const onTable = choice(tag, tagToGive(state));
   const onColumn = choice(columnTag, piiTag(state)?.name ?? PII, suggestion?.values);
 
   return {
