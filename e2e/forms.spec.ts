@@ -98,7 +98,7 @@ test.describe('on a small company', () => {
     await expect(me.card('Selection')).toBeHidden();
 
     await me.fill('Search names and tags', 'orders');
-    await me.check('Select lakehouse.finance.orders');
+    await me.card('Search results').getByLabel('Select all on this page').check();
     await me.chooseTag('Tag the selection', 'certified');
     await me.click('Remove a tag');
     await expect(me.card('Who gains and loses')).toContainText('2 people lose access to 1 object');
