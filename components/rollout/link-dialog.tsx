@@ -140,10 +140,15 @@ function Names(): ReactNode {
   );
 }
 
-export function LinkDialog({ old }: { old?: TargetSummary }): ReactNode {
+/** `entered` has the databases that were entered on Import. */
+export function LinkDialog({
+  old,
+  entered,
+}: {
+  old?: TargetSummary;
+  entered: readonly ConnectionSummary[];
+}): ReactNode {
   const { metalake, actions, settle, goTo } = useConsole();
-  const { data, error } = useView('connections', {});
-  if (!data) return <UnreadDialog error={error} />;
   return (
     <FormDialog
       title={old ? `Edit the target ${old.name}` : 'Link a target'}
@@ -159,7 +164,7 @@ export function LinkDialog({ old }: { old?: TargetSummary }): ReactNode {
       }}
     >
       {!old && <TextField name="name" label="Name" placeholder="warehouse" />}
-      {data.own.length > 0 && <EnteredField entered={data.own} />}
+      {entered.length > 0 && <EnteredField entered={entered} />}
       <NameField
         name="catalog"
         label="Catalog"
@@ -181,5 +186,7 @@ export function LinkDialog({ old }: { old?: TargetSummary }): ReactNode {
 
 export function EditDialog({ name }: { name: string }): ReactNode {
   const { data, error } = useView('targetDefinition', { name }, { fresh: true });
-  return data ? <LinkDialog old={data} /> : <UnreadDialog error={error} />;
+  const connections = useView('connections', {}, { fresh: true });
+  if (!data || !connections.data) return <UnreadDialog error={error ?? connections.error} />;
+  return <LinkDialog old={data} entered={connections.data.own} />;
 }

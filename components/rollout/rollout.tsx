@@ -7,6 +7,7 @@ import { useConsole } from '@/components/console/context';
 import { LensContext, LIVE } from '@/components/console/lens';
 import { TableCard, useUrlList } from '@/components/console/lists';
 import { NameLink } from '@/components/console/name-link';
+import { useView } from '@/components/console/use-view';
 import { Opens } from '@/components/form/opens';
 import { Term } from '@/components/help/term';
 import { Nothing } from '@/components/ui/card';
@@ -21,9 +22,10 @@ import { TargetScreen } from './target-screen';
 function Targets(): ReactNode {
   const { viewer } = useConsole();
   const query = useUrlList('targets', {}, { ages: true });
+  const entered = useView('connections', viewer.isAdministrator ? {} : undefined, { fresh: true }).data?.own ?? [];
   const link = viewer.isAdministrator && (
     <Opens label="Link a target" icon={Plus} look="primary">
-      <LinkDialog />
+      <LinkDialog entered={entered} />
     </Opens>
   );
   const empty = (
