@@ -113,25 +113,26 @@ test('the sample company is offered first, and each of its findings is mended in
   await expect(me.needs('The policy auditors_year_end_exception')).toContainText('ends in 10 days');
   await me.go('Conflicts');
   const findings = page.getByRole('navigation', { name: 'Findings' }).getByRole('link');
-  const mend = async (title, fix) => {
+  const mend = async (title, fix, { showsMore = true } = {}) => {
     await findings.filter({ hasText: title }).click();
-    await me.click('Apply', me.card('Ways to mend it').getByRole('listitem', { name: fix }));
+    await page.getByRole('heading', { level: 2, name: title }).waitFor();
+    await (showsMore ? me.confirmFix(fix) : me.click('Apply', await me.fix(fix)));
     await expect(findings.filter({ hasText: title })).toHaveCount(0);
   };
 
   await expect(findings).toHaveCount(6);
   await mend('View reads restricted data', 'Carry the tags over');
-  await mend('Allow meets deny', 'Remove certified from lakehouse.finance.payroll_journal');
+  await mend('Allow meets deny', 'Remove certified from lakehouse.finance.payroll_journal', { showsMore: false });
   await mend('Row filters disagree', 'Join both filters with OR for glen.armstrong');
   await mend('Masks disagree', 'Let redact_email_for_marketing supersede hash_contact_details');
   await mend('Filter names a missing column', 'Remove casework');
   await mend('Columns are not known', 'Remove pii');
-  await expect(page.getByText('Nothing is failing closed')).toBeVisible();
+  await expect(page.getByText('Nobody is blocked by a conflict')).toBeVisible();
 
   await page.getByRole('button', { name: 'Warnings' }).click();
   await mend('Re-tagging has no effect', 'Remove sensitivity');
-  await mend('Allowed but out of reach', 'Let partner into');
-  await mend('Policy does nothing', 'Disable black_friday_war_room');
+  await mend('Allowed, but cannot enter', 'Let partner into');
+  await mend('Policy does nothing', 'Disable black_friday_war_room', { showsMore: false });
   await expect(page.getByText('No warnings')).toBeVisible();
 
   await me.explain('glen.armstrong', 'lakehouse.finance.orders');

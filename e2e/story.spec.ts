@@ -105,9 +105,8 @@ test('by keyboard alone, from an empty store: a policy, a tag, a mask, a filter,
     await me.save();
 
     await me.go('Conflicts');
-    const fix = page.getByRole('listitem', { name: 'Let analyst_read_certified_finance supersede deny_restricted' });
-    await me.click('Apply', fix);
-    await expect(page.getByText('Nothing is failing closed')).toBeVisible();
+    await me.confirmFix('Let analyst_read_certified_finance supersede deny_restricted');
+    await expect(page.getByText('Nobody is blocked by a conflict')).toBeVisible();
   });
 
   await test.step('restart, and find everything there', async () => {

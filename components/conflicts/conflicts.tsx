@@ -8,12 +8,16 @@ import { useConsole } from '@/components/console/context';
 import { Paged, SideLink, useUrlList } from '@/components/console/lists';
 import { useChosen } from '@/components/console/use-chosen';
 import { Loaded } from '@/components/console/loaded';
+import { Name } from '@/components/console/name-link';
 import { useView } from '@/components/console/use-view';
+import { Term } from '@/components/help/term';
+import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Empty } from '@/components/ui/notice';
 import { Screen, Split } from '@/components/ui/screen';
 import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
+import { REASONS } from '@/lib/model/vocabulary';
 import { FindingDetails } from './finding-details';
 import { FindingLine } from './finding-line';
 
@@ -21,29 +25,69 @@ const PARSERS = {
   severity: parseAsStringLiteral(['error', 'warning', 'info']).withDefault('error'),
   finding: parseAsString,
   page: parseAsString,
+  /** The refused decision that the simulator has sent here. */
+  user: parseAsString,
+  object: parseAsString,
+  reason: parseAsStringLiteral(REASONS),
 };
+
+const EVERY_FINDING = { finding: null, page: null, user: null, object: null, reason: null };
 
 const ALL_CLEAR = {
   error: [
-    'Nothing is failing closed',
-    'When rules contradict each other, access is refused and the cause shows here, with ways to mend it.',
+    'Nobody is blocked by a conflict',
+    'If policies ever contradict each other, the people under them are refused, and the cause shows here with a fix.',
   ],
   warning: [
     'No warnings',
-    'A policy that does nothing, an allow that is out of reach, or a re-tag that has no effect would show here.',
+    'A policy that does nothing, an allow for people who cannot enter the schema, or a re-tag without effect would show here.',
   ],
-  info: ['Nothing is redundant', 'Removing any policy or grant would change someone’s access.'],
+  info: [
+    'Nothing is redundant',
+    'A policy or a grant that could be removed without changing anyone’s access would show here.',
+  ],
 } as const;
 
-export function Conflicts(): ReactNode {
+function AllClear({ severity }: { severity: keyof typeof ALL_CLEAR }): ReactNode {
   const { pathTo, viewer } = useConsole();
-  const [{ severity }, set] = useQueryStates(PARSERS);
+  const [title, text] = ALL_CLEAR[severity];
+  const next = (
+    <>
+      <ButtonLink href={pathTo('policies')}>Write a policy</ButtonLink>
+      <ButtonLink href={pathTo('simulator')}>See who can read what</ButtonLink>
+    </>
+  );
+  return (
+    <Card>
+      <Empty icon={ShieldCheck} title={title + (viewer.partial ? ', as far as you may see' : '')} action={next}>
+        {text}
+      </Empty>
+    </Card>
+  );
+}
+
+export function Conflicts(): ReactNode {
+  const { pathTo } = useConsole();
+  const [{ severity, user, object, reason }, set] = useQueryStates(PARSERS);
+  const refused = user !== null && object !== null ? { user, object, reason: reason ?? undefined } : undefined;
   const counts = useView('findingCounts', {}).data;
-  const query = useUrlList('findings', { severity });
-  const current = query.data?.items.every((row) => row.severity === severity) ? query : { ...query, data: undefined };
-  const chosen = useChosen('finding', { first: current.data?.items[0]?.key, isCurrent: query.isCurrent }, severity);
+  const listed = useUrlList('findings', { severity, refused });
+  // Another search or page has another first finding, and may not hold the chosen one.
+  const query = {
+    ...listed,
+    search: (text: string): void => {
+      void set({ finding: null });
+      listed.search(text);
+    },
+    turn: (page: number): void => {
+      void set({ finding: null });
+      listed.turn(page);
+    },
+  };
+  const chosen = useChosen('finding', query, query.data?.items[0]?.key, [severity, refused]);
   const kept = {
     severity,
+    ...refused,
     q: query.text || undefined,
     page: query.params.page > 1 ? query.params.page : undefined,
   };
@@ -52,7 +96,7 @@ export function Conflicts(): ReactNode {
     <Segmented
       label="Severity"
       value={severity}
-      onChange={(next) => void set({ severity: next, finding: null, page: null })}
+      onChange={(next) => void set({ ...EVERY_FINDING, severity: next })}
       options={[
         { value: 'error', label: 'Errors', count: counts?.error },
         { value: 'warning', label: 'Warnings', count: counts?.warning },
@@ -64,26 +108,42 @@ export function Conflicts(): ReactNode {
   return (
     <Screen
       title="Conflicts"
-      lead="Where rules disagree, access fails closed. Each cause shows once, with ways to mend it."
+      lead={
+        <>
+          Where policies <Term of="conflict">conflict</Term>, people are refused until it is fixed. Warnings are
+          policies that may not do what was meant.
+        </>
+      }
       actions={tabs}
     >
       <PartialNote />
-      <Loaded query={current} framed>
+      {refused && (
+        <div className="flex items-center gap-3 rounded-lg border bg-surface px-4 py-1.5">
+          <p className="min-w-0 flex-1 text-muted">
+            Only what blocks <Name>{refused.user}</Name> on <Name>{refused.object}</Name> now.
+          </p>
+          <Button small onClick={() => void set(EVERY_FINDING)}>
+            Show all
+          </Button>
+        </div>
+      )}
+      <Loaded query={query} framed>
         {(page) =>
           page.total === 0 && !query.text && !query.params.q && !query.isPlaceholderData ? (
-            <Card>
-              <Empty
-                icon={ShieldCheck}
-                title={ALL_CLEAR[severity][0] + (viewer.partial ? ', as far as you may see' : '')}
-              >
-                {ALL_CLEAR[severity][1]}
-              </Empty>
-            </Card>
+            refused ? (
+              <Card>
+                <Empty icon={ShieldCheck} title="No conflict blocks this now">
+                  It has been fixed, or it holds only at the date, revision or active roles that were simulated.
+                </Empty>
+              </Card>
+            ) : (
+              <AllClear severity={severity} />
+            )
           ) : (
             <Split
               list={
                 <>
-                  <SearchBox label="Search by rule or object" className="m-2" of={query} />
+                  <SearchBox label="Search by policy, object or person" className="m-2" of={query} />
                   <Paged page={page} listing={query}>
                     {(rows) => (
                       <nav aria-label="Findings" className="space-y-px overflow-y-auto border-t p-1.5 *:py-1.5">
@@ -103,7 +163,7 @@ export function Conflicts(): ReactNode {
               }
             >
               {chosen !== undefined && (
-                <FindingDetails key={chosen} findingKey={chosen} onMended={() => void set({ finding: null })} />
+                <FindingDetails key={chosen} findingKey={chosen} onFixed={() => void set({ finding: null })} />
               )}
             </Split>
           )

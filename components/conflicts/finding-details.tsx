@@ -4,7 +4,6 @@ import { useConsole } from '@/components/console/context';
 import { Row, RowsCard, useList } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
 import { Loaded } from '@/components/console/loaded';
-import type { Query } from '@/components/console/paths';
 import { PolicyKindBadge } from '@/components/policies/badges';
 import { Sentence } from '@/components/policies/sentence';
 import { Badge } from '@/components/ui/badge';
@@ -15,7 +14,7 @@ import { Pager } from '@/components/ui/pager';
 import { SearchBox } from '@/components/ui/search-box';
 import type { GrantRef } from '@/lib/engine';
 import type { AnswerOf } from '@/lib/services/console';
-import { nounOf, SEVERITY_LOOKS } from './finding-line';
+import { SEVERITY_LOOKS } from './finding-line';
 import { Fixes } from './fixes';
 import { RefusedViews } from './views';
 
@@ -38,20 +37,23 @@ export function GrantSentence({
 function Hits({ finding, list }: { finding: AnswerOf<'finding'>; list: 'users' | 'objects' }): ReactNode {
   const { pathTo } = useConsole();
   const query = useList('findingHits', { key: finding.key, list });
-  const viewOf = (name: string): Query =>
-    list === 'users' ? { view: 'person', user: name } : { view: 'object', object: name };
   return (
     <RowsCard
-      title={`Hits ${list === 'users' ? people(finding.users) : count(finding.objects, 'object')}`}
+      title={`Affects ${list === 'users' ? people(finding.users) : count(finding.objects, 'object')}`}
       query={query}
       empty="Nobody."
     >
-      {(ref) => (
+      {({ simulate, inherited = [], ...ref }) => (
         <Row key={ref.name}>
           <span className="min-w-0 flex-1">
             <NameLink to={ref} />
+            {inherited.map(({ from, tag }) => (
+              <span key={`${from.name} ${tag}`} className="block text-xs leading-5 text-muted">
+                inherits <Name>{tag}</Name> from <NameLink to={from} bare />
+              </span>
+            ))}
           </span>
-          <ButtonLink look="quiet" small href={pathTo('simulator', { ...viewOf(ref.name), action: finding.action })}>
+          <ButtonLink look="quiet" small href={pathTo('simulator', simulate)}>
             Simulate
           </ButtonLink>
         </Row>
@@ -60,7 +62,7 @@ function Hits({ finding, list }: { finding: AnswerOf<'finding'>; list: 'users' |
   );
 }
 
-export function FindingDetails({ findingKey, onMended }: { findingKey: string; onMended: () => void }): ReactNode {
+export function FindingDetails({ findingKey, onFixed }: { findingKey: string; onFixed: () => void }): ReactNode {
   const { pathOf } = useConsole();
   const query = useList('finding', { key: findingKey });
   return (
@@ -71,13 +73,15 @@ export function FindingDetails({ findingKey, onMended }: { findingKey: string; o
             <div>
               <h2 className="flex flex-wrap items-center gap-2 text-base font-semibold">
                 {finding.title}
-                <Badge {...SEVERITY_LOOKS[finding.severity]}>{capital(finding.severity)}</Badge>
+                <Badge {...SEVERITY_LOOKS[finding.severity]}>
+                  {finding.severity === 'info' ? 'Harmless' : capital(finding.severity)}
+                </Badge>
                 {finding.objects > 0 && (
                   <a
                     href="#hits"
                     className="ml-auto text-sm font-normal text-muted underline decoration-line-strong underline-offset-3"
                   >
-                    {people(finding.users)}, {count(finding.objects, nounOf(finding.kind))}
+                    {finding.effect}
                   </a>
                 )}
               </h2>
@@ -124,7 +128,7 @@ export function FindingDetails({ findingKey, onMended }: { findingKey: string; o
             </div>
           </Card>
           {finding.kind === 'RESTRICTED_SOURCE' && <RefusedViews finding={finding} />}
-          <Fixes finding={finding} onMended={onMended} />
+          <Fixes finding={finding} onFixed={onFixed} />
           {finding.kind === 'RESTRICTED_SOURCE' && <Hits finding={finding} list="users" />}
           {finding.kind !== 'RESTRICTED_SOURCE' && finding.objects > 0 && (
             <div id="hits" className="grid items-start gap-4 xl:grid-cols-[2fr_3fr]">

@@ -11,7 +11,7 @@ export const SEVERITY_LOOKS = {
   info: { tone: 'neutral', icon: Info, colour: 'text-muted' },
 } as const;
 
-export const nounOf = (kind: FindingRow['kind']): string => (kind === 'RESTRICTED_SOURCE' ? 'view' : 'object');
+const nounOf = (kind: FindingRow['kind']): string => (kind === 'RESTRICTED_SOURCE' ? 'view' : 'object');
 
 const NAMED_RULES = 3;
 
@@ -46,7 +46,7 @@ export function FindingLine({ finding }: { finding: FindingRow & Partial<ShiftRo
         )}
         {objects > 0 && (
           <span className="block text-xs text-faint">
-            {people(users)} · {count(objects, nounOf(kind))}
+            {shift ? `${people(users)} · ${count(objects, nounOf(kind))}` : finding.effect}
           </span>
         )}
       </span>

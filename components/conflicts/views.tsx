@@ -8,7 +8,7 @@ import type { AnswerOf } from '@/lib/services/console';
 
 const PAIR = 'grid items-start gap-x-4 gap-y-1 md:grid-cols-[2fr_3fr]';
 
-/** The views of a finding, each with the tables and columns on which the policy stands. */
+/** The views of a finding, each with the tables and columns that the policy restricts. */
 export function RefusedViews({ finding }: { finding: AnswerOf<'finding'> }): ReactNode {
   const { pathTo } = useConsole();
   const query = useList('findingSources', { key: finding.key });
@@ -16,7 +16,7 @@ export function RefusedViews({ finding }: { finding: AnswerOf<'finding'> }): Rea
     <div id="hits">
       <RowsCard
         title={`Refuses ${count(finding.objects, 'view')}`}
-        hint="A view runs with its owner’s rights, so the policy would not hold on what it reads."
+        hint="A view reads with its owner’s rights, so it would get round the policy."
         query={query}
       >
         {({ view, sources, more }) => (
@@ -55,7 +55,7 @@ export function RefusedViews({ finding }: { finding: AnswerOf<'finding'> }): Rea
   );
 }
 
-/** The views that a fix does not mend, and why. */
+/** The views that a fix does not resolve, and why. */
 export function LeftViews({ findingKey, id, total }: { findingKey: string; id: string; total: number }): ReactNode {
   const query = useList('fixLeaves', { key: findingKey, id });
   const title = `${count(total, 'view')} ${total === 1 ? 'stays' : 'stay'} refused`;

@@ -30,7 +30,7 @@ export function Directory({ kind, creator, actions, above, empty, children, ...s
   const { pathOf } = useConsole();
   const query = useUrlList('names', { kinds: [kind], size: 50 });
   const first = query.data?.items.find((ref) => ref.kind === kind);
-  const chosen = useChosen('name', { first: first?.name, isCurrent: query.isCurrent });
+  const chosen = useChosen('name', query, first?.name, kind);
   const kept = new URLSearchParams({
     ...(query.text && { q: query.text }),
     ...(query.params.page > 1 && { page: String(query.params.page) }),

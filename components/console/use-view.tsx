@@ -1,4 +1,4 @@
-import { type QueryClient, type QueryFilters, useQuery } from '@tanstack/react-query';
+import { type QueryClient, type QueryFilters, type QueryKey, useQuery } from '@tanstack/react-query';
 import { use, useState } from 'react';
 import { useAwaited } from '@/components/ui/together';
 import { useDebounced } from '@/components/ui/use-debounced';
@@ -8,6 +8,7 @@ import { useConsole } from './context';
 import { LensContext, LIVE } from './lens';
 import { usePrefetch } from './prefetch';
 import { read, type ReadError } from './read';
+import { isSameSubject } from './subject';
 
 const AGEING_MS = 10_000;
 const POLL_MS = 100;
@@ -15,15 +16,17 @@ const POLL_MS = 100;
 /** The reads that a screen waits for. */
 export const FOREGROUND: QueryFilters = { queryKey: ['view'], predicate: ({ meta }) => !meta?.background };
 
-async function afterForeground(client: QueryClient, signal: AbortSignal): Promise<void> {
+/** A read can be shared with a part of the screen that does wait for it. Then it waits no longer, least of all for itself. */
+async function afterForeground(client: QueryClient, queryKey: QueryKey, signal: AbortSignal): Promise<void> {
+  const isBackground = (): unknown => client.getQueryCache().find({ queryKey })?.meta?.background;
   do await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-  while (client.isFetching(FOREGROUND) > 0 && !signal.aborted);
+  while (isBackground() && client.isFetching(FOREGROUND) > 0 && !signal.aborted);
 }
 
 export interface ViewQuery<T> {
   readonly data: T | undefined;
   readonly error: ReadError | null;
-  /** `data` answers earlier parameters. */
+  /** `data` answers earlier parameters about the same subject, such as another search or page. */
   readonly isPlaceholderData: boolean;
   /** No newer answer is on its way. */
   readonly isCurrent: boolean;
@@ -42,7 +45,10 @@ export interface ViewOptions<Answer = unknown> {
   readonly isUnfinished?: (answer: Answer) => boolean;
 }
 
-/** Reads a view, live. While new parameters are answered the last answer stays. No parameters: nothing is read. */
+/**
+ * Reads a view, live. While new parameters are answered the last answer stays, if it is about the same subject. No
+ * parameters: nothing is read.
+ */
 export function useView<Name extends ViewName>(
   view: Name,
   params: ParamsOf<Name> | undefined,
@@ -56,19 +62,18 @@ export function useView<Name extends ViewName>(
 ): ViewQuery<AnswerOf<Name>> {
   const { metalake } = useConsole();
   const lens = use(LensContext);
-  const queryKey = ['view', metalake, lens, view, params, background];
+  const queryKey = ['view', metalake, lens, view, params];
   // The server reads only the live state for a page.
   usePrefetch(queryKey, view, prefetch && isEqual(lens, LIVE) ? params : undefined);
   const { data, error, isPlaceholderData, isFetching, isLoading } = useQuery<AnswerOf<Name>, ReadError>({
     queryKey,
     meta: { background },
     queryFn: async ({ client, signal }): Promise<AnswerOf<Name>> => {
-      if (background) await afterForeground(client, signal);
+      if (background) await afterForeground(client, queryKey, signal);
       return read(metalake, lens, view, params as ParamsOf<Name>, signal);
     },
     enabled: params !== undefined,
-    // Never the live answer under a draft's banner, or the other way round.
-    placeholderData: (last, query) => (isEqual(query?.queryKey[2], lens) ? last : undefined),
+    placeholderData: (last, query) => (query && isSameSubject(query.queryKey, queryKey) ? last : undefined),
     ...(fresh && { gcTime: 0 }),
     ...(ages && { refetchInterval: AGEING_MS }),
     ...(isUnfinished && {

@@ -69,7 +69,7 @@ function Gate({ check: { privilege, on, passed, steps }, ...asked }: Asked & { c
   );
 }
 
-function DecisionSummary({ answer }: { answer: Explained }): ReactNode {
+function DecisionSummary({ answer, user, object }: Asked & { answer: Explained }): ReactNode {
   const { pathTo, viewer } = useConsole();
   const { tone, icon: Icon, word } = lookOf(answer);
   return (
@@ -85,7 +85,10 @@ function DecisionSummary({ answer }: { answer: Explained }): ReactNode {
         </p>
         <p className="wrap-anywhere text-ink">{[answer.summary, ...limitsOf(answer)].join(' ')}</p>
         {answer.status === 'conflict' && viewer.overseesAny && (
-          <Link href={pathTo('conflicts', { q: answer.leaf })} className="underline underline-offset-3">
+          <Link
+            href={pathTo('conflicts', { user, object, reason: answer.reason })}
+            className="underline underline-offset-3"
+          >
             See how to fix it
           </Link>
         )}
@@ -112,7 +115,7 @@ interface ReasonsProps extends Asked {
 export function Reasons({ answer, role, onPages, user, object }: ReasonsProps): ReactNode {
   return (
     <>
-      <DecisionSummary answer={answer} />
+      <DecisionSummary answer={answer} user={user} object={object} />
       <Sources of={answer} user={user} role={role} />
       {answer.steps.length > 0 && (
         <Card role={role} title="The rules that count" padded>

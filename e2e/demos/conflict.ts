@@ -9,7 +9,6 @@ export const cast = [['grace.adeyemi', 'who runs data governance at Larkspur Out
 export async function play(me: Presenter) {
   const { page } = me;
   const findings = page.getByRole('navigation', { name: 'Findings' }).getByRole('link');
-  const fix = (name: string) => me.card('Ways to mend it').getByRole('listitem', { name });
 
   await me.say('Where rules disagree, Tagwarden refuses access, and tells you.', me.card('Needs you'));
   const verdict = await me.explain('alice.moreau', PAYROLL);
@@ -23,19 +22,23 @@ export async function play(me: Presenter) {
 
   await expect(page.getByRole('article')).toContainText([ALLOW, 'deny_restricted']);
   await me.say('Each cause shows once, with both rules side by side.', page.getByRole('article').first().locator('..'));
-  await expect(me.card('Hits 19 people')).toContainText('alice.moreau');
-  await expect(me.card('Hits 1 object')).toContainText(PAYROLL);
+  await expect(me.card('Affects 19 people')).toContainText('alice.moreau');
+  await expect(me.card('Affects 1 object')).toContainText(PAYROLL);
   await me.picture('conflict');
 
-  const supersede = fix(`Let ${ALLOW} supersede deny_restricted`);
-  await me.say('Every fix has been tried already. This one would let the allow win.', supersede);
+  await me.say('One fix is recommended, with the reason. It shows nobody more.', await me.fix('Let deny_restricted'));
+  const supersede = await me.fix(`Let ${ALLOW} supersede deny_restricted`);
+  await me.say(
+    'Every fix has been tried already. This one would let the allow win, and is marked for showing more.',
+    supersede,
+  );
   await me.click('Preview', supersede);
   await expect(me.card('Who gains and loses')).toContainText('19 people gain access to 1 object');
   const broken = me.card('Tests and guardrails that break');
   await me.say('Its preview shows that this would open payroll to analysts, and break a guardrail.', broken);
   await me.click('Preview', supersede);
 
-  const untag = fix(`Remove certified from ${PAYROLL}`);
+  const untag = await me.fix(`Remove certified from ${PAYROLL}`);
   await me.say('The real mistake is the tag. Taking it off shows nobody more.', untag);
   await me.click('Apply', untag);
   await expect(findings.filter({ hasText: 'Allow meets deny' })).toHaveCount(0);

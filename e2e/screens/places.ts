@@ -16,7 +16,10 @@ export const PAGES: Record<string, { empty?: string; queries?: string[] }> = {
     queries: ['', '?tab=proposals', '?tab=history', '?tab=future', '?revision=1'],
   },
   '/collections': { empty: 'No collections yet' },
-  '/conflicts': { empty: 'Nothing is failing closed' },
+  '/conflicts': {
+    empty: 'Nobody is blocked by a conflict',
+    queries: ['', '?q=payroll_journal', '?q=trade_fair_leads', '?severity=warning'],
+  },
   '/help': {},
   '/import': { empty: 'Choose a file or a database to start' },
   '/owned': {},

@@ -206,6 +206,21 @@ export class Operator {
     return this.dialog.getByRole('status');
   }
 
+  /** A fix of the finding on the screen, unfolded if it is not the first. */
+  async fix(name: string): Promise<Locator> {
+    const card = this.card('How to fix it');
+    const fix = card.getByRole('listitem', { name }).first();
+    await card.getByRole('listitem').first().waitFor();
+    if (!(await fix.isVisible())) await this.press(card.getByRole('button', { name: /other fix/ }));
+    return fix;
+  }
+
+  /** Applies a fix that shows someone more, and so asks first. */
+  async confirmFix(name: string): Promise<void> {
+    await this.click('Apply…', await this.fix(name));
+    await this.save('Apply and show more');
+  }
+
   async close(): Promise<void> {
     await this.click('Close', this.dialog);
     await this.dialog.waitFor({ state: 'hidden' });

@@ -189,6 +189,13 @@ describe('tagwarden access', () => {
 });
 
 describe('tagwarden findings', () => {
+  it('tells people of an unused policy once, and gives programs each of its findings', () => {
+    const asked = ['findings', SAMPLE, '--at', '2026-12-25'];
+    expect(run(...asked).stdout.match(/black_friday_war_room/g)).toHaveLength(1);
+    const own = json(...asked).findings.filter(({ policies }) => policies.includes('black_friday_war_room'));
+    expect(own.map(({ kind }) => kind)).toEqual(['DEAD_POLICY', 'REDUNDANT']);
+  });
+
   it('exits with 1 only if there is an error', () => {
     const { status, findings } = json('findings', SAMPLE, '--at', '2026-12-25');
     expect(status).toBe(1);

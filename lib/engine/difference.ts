@@ -82,7 +82,7 @@ function remembering<T extends object>(compare: (old: T, now: T) => UserSet): (o
 }
 
 /** The users for whom some filter or mask is effective in one state only. */
-const rewritten = remembering<readonly PolicyResult<Rewrite>[]>((before, after) => {
+export const rewritten = remembering<readonly PolicyResult<Rewrite>[]>((before, after) => {
   if (sameResults(before, after)) return NOBODY;
   const [was, is] = [byRewrite(before), byRewrite(after)];
   let users = NOBODY;

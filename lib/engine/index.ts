@@ -23,13 +23,15 @@ export {
   grantRef,
   identitiesOf,
   isDisagreement,
+  redundantBeyond,
   type Severity,
   SEVERITY_OF,
+  withDeadPoliciesOnce,
 } from './findings/finding';
 export { type ProblemFocus, problems, refusalsOn } from './findings/problems';
 export { redundancies } from './findings/redundant';
 export { findingsDiff, type FindingsDiff, diffFindings } from './findings/diff';
-export { FINDING_TITLES, findingSentence } from './findings/wording';
+export { FINDING_ADVICE, FINDING_TITLES, findingEffect, findingSentence } from './findings/wording';
 export type { GrantRule } from './grants';
 export { Evaluator, lists } from './evaluator';
 export { readersBySource, viewsIn, viewsOver } from './lineage/graph';
@@ -48,6 +50,7 @@ export { runTest } from './policy-test';
 export { type Focus, type Readers, readersOf } from './readers';
 export { actionOn, fits, inScope, type Moment, requireObject, requirePerson } from './request';
 export { type Broken, brokenChecks, brokenSentence, laterMoments } from './review/broken';
+export { type Disclosure, disclosuresOf } from './review/disclosures';
 export { headlineOf } from './review/headline';
 export { type NewColumn, newColumnsOf } from './review/new-columns';
 export { review, type Review } from './review/review';

@@ -12,6 +12,8 @@ export interface Fix {
   readonly detail: string;
   /** Empty if the fix only explains why it can resolve no object. */
   readonly changes: readonly Change[];
+  /** It lifts or weakens a restriction that is in use, so it can show more later even if its plan shows nothing now. */
+  readonly loosens?: boolean;
   /** What the person who applies the fix must confirm, because the catalog cannot show it. */
   readonly vouchesFor?: string;
   /** The finding's objects that the fix does not resolve. */

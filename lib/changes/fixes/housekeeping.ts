@@ -9,7 +9,7 @@ import { few, type Fix } from './fix';
 export const disable = ({ name }: SystemPolicy): Fix => ({
   kind: 'disable',
   title: `Disable ${name}`,
-  detail: 'It stays on file, and can be enabled again.',
+  detail: 'It is kept, and can be enabled again.',
   changes: [{ op: 'policy.update', name, value: { enabled: false } }],
 });
 
@@ -25,7 +25,7 @@ export function revoke(state: State, { role, fullName, onMetalake, privilege, ef
   return {
     kind: 'remove',
     title: `Revoke the ${effect === 'DENY' ? 'denial' : 'grant'} of ${privilege} from role ${role}`,
-    detail: `It stands on ${fullName}, and reaches everything below.`,
+    detail: `It is on ${fullName}, and reaches everything below.`,
     changes: [{ op: 'grant.remove', role, type, fullName, effect, privileges: [privilege] }],
   };
 }
@@ -34,7 +34,7 @@ export function revoke(state: State, { role, fullName, onMetalake, privilege, ef
 export const dropRetags = ({ objects, details }: Finding): Fix => ({
   kind: 'untag',
   title: `Remove ${details.join(' and ')} from ${few(objects, 'objects')}`,
-  detail: 'The inherited value, which already holds, is then the one shown.',
+  detail: 'They then show the inherited value, which is the one that counts already.',
   changes: objects.flatMap((object) => details.map((tag): Change => ({ op: 'tag.unassign', object, tag }))),
 });
 

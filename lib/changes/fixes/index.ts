@@ -55,7 +55,7 @@ function* candidates(state: State, finding: Finding, at: number): Task<Fix[]> {
   fixes.push(...singly.flatMap((policy) => untag(state, finding, policy)));
   for (const { part } of parts) if (fits(part, finding.users.size)) fixes.push(except(state, finding, part));
   for (const policy of singly) fixes.push(...(yield* narrow(state, finding, policy)));
-  return [...fixes, ...revocations];
+  return [...fixes, ...revocations.map((fix) => ({ ...fix, loosens: true }))];
 }
 
 /** Whether the write is accepted and removes the cause from the finding's objects, except those that the fix leaves. */

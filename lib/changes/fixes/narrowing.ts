@@ -15,6 +15,7 @@ export function except(state: State, { users, grants }: Finding, policies: reado
   const restricts = policies.length > 1 ? 'Those no longer restrict them' : 'It no longer restricts them';
   return {
     kind: 'except',
+    loosens: !isAllow,
     title: `Except ${roles.length > 0 ? 'role ' : ''}${few(names, 'people')} from ${fewPolicies(policies)}`,
     detail: `${isAllow ? 'It no longer gives them access' : restricts}, here or anywhere else.`,
     changes: policies.map((policy) =>
@@ -40,8 +41,9 @@ export function* narrow(state: State, { objects }: Finding, policy: SystemPolicy
   return [
     {
       kind: 'scope',
+      loosens: readingOf(policy) !== 'allow',
       title: `Narrow the scope of ${policy.name} to ${scope}`,
-      detail: `It keeps ${count} of the ${matched.length} objects that it matches today, and none of those that are hit.`,
+      detail: `It keeps ${count} of the ${matched.length} objects that it applies to today, and leaves out the affected ones.`,
       changes: [amend(state, policy, () => ({ scope: describeScope(scope) }))],
     },
   ];
@@ -75,6 +77,7 @@ export function untag(state: State, { objects }: Finding, policy: SystemPolicy):
   }
   if (changes.size === 0) return [];
   const title = `Remove ${[...labels].join(' and ')} from ${few([...carriers], 'objects')}`;
-  const detail = `${policy.name} stops matching there, and so does any other policy on that tag.`;
-  return [{ kind: 'untag', title, detail, changes: [...changes.values()] }];
+  const loosens = readingOf(policy) !== 'allow';
+  const detail = `${policy.name} no longer ${loosens ? 'protects' : 'gives access to'} anything there, and any other policy on that tag stops applying too.`;
+  return [{ kind: 'untag', loosens, title, detail, changes: [...changes.values()] }];
 }

@@ -13,6 +13,7 @@ export function supersede(state: State, winners: readonly SystemPolicy[], supers
   const names = superseded.map(({ name }) => name);
   return {
     kind: 'supersede',
+    loosens: first?.type !== 'system_access_control' || first.effect === 'ALLOW',
     title: `Let ${fewPolicies(winners)} supersede ${fewPolicies(superseded)}`,
     detail: `Wherever ${winners.length + superseded.length > 2 ? 'they meet' : 'both apply'}, now or later, ${outcome}.`,
     changes: winners.map((winner) =>

@@ -9,7 +9,7 @@ import type { GrantRule } from '../grants';
 import type { Rule } from '../policy-index';
 import { sortInSteps, type Task } from '../task';
 import { either, NOBODY, type UserSet } from '../user-set';
-import { type Finding, FINDING_KINDS, type FindingKind, grantRef, SEVERITY_OF } from './finding';
+import { type Finding, FINDING_KINDS, type FindingKind, grantRef, type InheritedTag, SEVERITY_OF } from './finding';
 
 export interface FindingHit {
   readonly users?: UserSet;
@@ -17,6 +17,7 @@ export interface FindingHit {
   readonly objects?: readonly number[];
   readonly action?: Action;
   readonly details?: readonly string[];
+  readonly inherited?: readonly InheritedTag[];
 }
 
 interface FindingCause {
@@ -27,6 +28,7 @@ interface FindingCause {
   readonly objects: (readonly number[])[];
   readonly actions: Action[];
   readonly details: string[];
+  inherited?: Map<string, InheritedTag>;
 }
 
 const isGrant = (rule: Rule): rule is GrantRule => 'privilege' in rule;
@@ -46,6 +48,7 @@ export function following(finding: Finding, renames: Renames): Finding {
     ...finding,
     key,
     grants,
+    inherited: finding.inherited.map(({ object, tag }) => ({ object: renames.follow(object), tag })),
     objects: distinct(finding.objects.map((name) => renames.follow(name))).sort(byText),
   };
 }
@@ -107,11 +110,12 @@ export class FindingCollector {
       actions: [],
       details: [],
     }));
-    for (const { users = NOBODY, objects, action, details = NONE } of hits) {
+    for (const { users = NOBODY, objects, action, details = NONE, inherited = NONE } of hits) {
       cause.users = either(cause.users, users);
       if (objects) cause.objects.push(objects);
       if (action && !cause.actions.includes(action)) cause.actions.push(action);
       for (const detail of details) if (!cause.details.includes(detail)) cause.details.push(detail);
+      for (const each of inherited) (cause.inherited ??= new Map()).set(`${each.object} ${each.tag}`, each);
     }
   }
 
@@ -120,7 +124,7 @@ export class FindingCollector {
     const lookUp = yield* nameLookup(this.names);
     const resolved = new Map<readonly number[], string[]>();
     const ranked: { finding: Finding; rank: number; names: string }[] = [];
-    for (const [key, { kind, rules, users, objects, actions, details }] of this.causes) {
+    for (const [key, { kind, rules, users, objects, actions, details, inherited }] of this.causes) {
       yield;
       const [only] = objects;
       const policies = rules.filter(isPolicy).sort((a, b) => byText(a.name, b.name));
@@ -133,6 +137,7 @@ export class FindingCollector {
         grants: rules.filter(isGrant).map((rule) => grantRef(this.state, rule)),
         actions: ACTIONS.filter((action) => actions.includes(action)),
         details: details.sort(byText),
+        inherited: inherited ? [...inherited].sort(([a], [b]) => byText(a, b)).map(([, each]) => each) : NONE,
         users: people.list(users),
         objects: only && objects.length === 1 ? remember(resolved, only, () => lookUp(only)) : lookUp(objects.flat()),
       };

@@ -30,6 +30,13 @@ export interface GrantRef {
   readonly effect: Effect;
 }
 
+/** The value of a tag on an ancestor, through which a restriction still matches what is re-tagged below it. */
+export interface InheritedTag {
+  readonly object: string;
+  /** Such as `sensitivity=restricted`. */
+  readonly tag: string;
+}
+
 /** One cause, with everyone and everything that it touches. */
 export interface Finding {
   /** Names the cause by identity, whatever is renamed. To follow a cause across a change, use `identitiesOf`. */
@@ -43,6 +50,8 @@ export interface Finding {
   readonly actions: readonly Action[];
   /** Missing columns for `BROKEN_FILTER`, re-tagged tags for `OVERRIDDEN_TAG`, and for `DEAD_POLICY` why it is dead. */
   readonly details: readonly string[];
+  /** For `OVERRIDDEN_TAG`, in the order of their objects. */
+  readonly inherited: readonly InheritedTag[];
   readonly users: UserList;
   readonly objects: readonly string[];
   /** In a plan, the policies that join or leave a set that disagrees both before and after. */
@@ -74,3 +83,20 @@ export const grantRef = (state: State, { role, fullName, privilege, effect }: Gr
   privilege,
   effect,
 });
+
+const policiesIn = (findings: readonly Finding[]): Set<string> => new Set(findings.flatMap(({ policies }) => policies));
+
+/** A policy that does nothing is reported for that alone. For people to read: JSON has every finding. */
+export function withDeadPoliciesOnce(findings: readonly Finding[]): Finding[] {
+  const dead = policiesIn(findings.filter(({ kind }) => kind === 'DEAD_POLICY'));
+  return findings.filter(
+    ({ kind, severity, policies }) =>
+      kind === 'DEAD_POLICY' || severity === 'error' || !policies.some((name) => dead.has(name)),
+  );
+}
+
+/** A policy with an error or a warning is often redundant because of it, and is not reported again. */
+export function redundantBeyond(problems: readonly Finding[], redundant: readonly Finding[]): Finding[] {
+  const reported = policiesIn(problems);
+  return redundant.filter(({ policies }) => !policies.some((name) => reported.has(name)));
+}

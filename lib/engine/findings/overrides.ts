@@ -1,11 +1,22 @@
+import { lineageOf } from '../../model/names';
 import { type Assignment, nameOf, type State } from '../../model/state';
+import { distinct } from '../../model/values';
 import { columnClassesOf, columnsOfClass, namesOf } from '../resource-class';
-import type { ResourceClass, ResourceContext } from '../resource-context';
+import { type ContextNode, type ResourceClass, ResourceContext } from '../resource-context';
 import { engineOf } from '../engine';
-import { partsOf } from '../match';
-import { anyBindingMatches, tagsOfBinding } from '../selector';
+import { type Matches, partsOf } from '../match';
+import { anyBindingMatches, type Tagged, tagsOfBinding } from '../selector';
 import { both } from '../user-set';
 import type { FindingCollector } from './collector';
+import type { InheritedTag } from './finding';
+
+/** Objects of one schema, or columns of such leaves, that have the same tags and matches. */
+interface Retagged extends Pick<Tagged, 'type'> {
+  readonly own: readonly Assignment[];
+  readonly parent: ContextNode;
+  readonly policyGroups: Matches;
+  readonly names: readonly string[];
+}
 
 const retags = (own: readonly Assignment[], above: readonly Assignment[]): boolean =>
   own.length > 0 && above.length > 0 && own.some(({ tag }) => above.some((assignment) => assignment.tag === tag));
@@ -13,27 +24,53 @@ const retags = (own: readonly Assignment[], above: readonly Assignment[]): boole
 /** Finds the restrictions that would not match an object or column if its own values replaced its ancestors'. */
 export function traceOverrides(collector: FindingCollector, state: State, resourceClass: ResourceClass): void {
   const { context } = resourceClass;
-  if (retags(context.own.tags, context.parent.assignments)) trace(collector, state, context, namesOf(resourceClass));
+  const { type, own, parent, policyGroups } = context;
+  if (retags(own.tags, parent.assignments))
+    trace(collector, state, { type, own: own.tags, parent, policyGroups, names: namesOf(resourceClass) });
   for (const columnClass of columnClassesOf(resourceClass)) {
-    if (retags(columnClass.tags, context.assignments))
-      trace(collector, state, context.column(columnClass.tags), columnsOfClass(resourceClass, columnClass));
+    const { tags, policyGroups: onColumns } = columnClass;
+    if (!retags(tags, context.assignments)) continue;
+    const names = columnsOfClass(resourceClass, columnClass);
+    trace(collector, state, { type: 'COLUMN', own: tags, parent: context, policyGroups: onColumns, names });
   }
 }
 
-function trace(collector: FindingCollector, state: State, context: ResourceContext, names: readonly string[]): void {
-  const { type, policyGroups } = context;
-  const [own, above] = [context.own.tags, context.parent.assignments];
-  const objects = collector.numbered(names);
+/** The ancestors that carry these assignments. Columns each have their own leaf, and share all that is above it. */
+function carriersOf(state: State, { type, parent, names }: Retagged, behind: readonly Assignment[]): InheritedTag[] {
+  const carriers: InheritedTag[] = [];
+  const above = lineageOf(names[0] ?? '').slice(0, type === 'COLUMN' ? undefined : -1);
+  for (let node = parent; node instanceof ResourceContext; node = node.parent) {
+    const name = above.pop() ?? '';
+    for (const { tag: id, values } of node.own.tags.filter((assignment) => behind.includes(assignment))) {
+      const tag = nameOf(state.tags, id) + (values.length > 0 ? `=${values.join(', ')}` : '');
+      const isLeaf = type === 'COLUMN' && node === parent;
+      const objects = isLeaf ? distinct(names.flatMap((column) => lineageOf(column).slice(-1))) : [name];
+      for (const object of objects) carriers.push({ object, tag });
+    }
+  }
+  return carriers;
+}
+
+function trace(collector: FindingCollector, state: State, of: Retagged): void {
+  const { type, own, parent, policyGroups } = of;
+  const above = parent.assignments;
+  const objects = collector.numbered(of.names);
   const { people } = engineOf(state);
   const retagged = own.map(({ tag }) => tag).filter((tag) => above.some((assignment) => assignment.tag === tag));
-  const asRetagged = { type, assignments: [...own, ...above.filter(({ tag }) => !retagged.includes(tag))] };
+  const assignments = [...own, ...above.filter(({ tag }) => !retagged.includes(tag))];
   for (const policyGroup of policyGroups.all) {
-    if (policyGroup.reading === 'allow' || anyBindingMatches(policyGroup.policy, asRetagged)) continue;
-    const named = policyGroup.policy.bindings.flatMap(tagsOfBinding);
-    const details = retagged.filter((tag) => named.includes(tag)).map((tag) => nameOf(state.tags, tag));
+    const { policy, reading } = policyGroup;
+    if (reading === 'allow' || anyBindingMatches(policy, { type, assignments })) continue;
+    const named = policy.bindings.flatMap(tagsOfBinding);
+    const tags = retagged.filter((tag) => named.includes(tag));
+    const details = tags.map((tag) => nameOf(state.tags, tag));
+    const overridden = above.filter(({ tag }) => tags.includes(tag));
+    // An expression may need the values of several ancestors at once. Then all of them are named.
+    const enough = overridden.filter((one) => anyBindingMatches(policy, { type, assignments: [...assignments, one] }));
+    const inherited = carriersOf(state, of, enough.length > 0 ? enough : overridden);
     for (const match of partsOf(policyGroup)) {
       const users = both(people.reach(match), people.enabled);
-      collector.add('OVERRIDDEN_TAG', [match.policy], { users, objects, details });
+      collector.add('OVERRIDDEN_TAG', [match.policy], { users, objects, details, inherited });
     }
   }
 }

@@ -31,7 +31,7 @@ export function* problems(state: State, at: number, { classes, policies }: Probl
   return yield* collector.findings();
 }
 
-/** The errors, and the allows out of reach, on these objects alone. */
+/** The errors, and the allows for people who cannot enter, on these objects alone. */
 export function* refusalsOn(state: State, at: number, fullNames: readonly string[]): Task<Finding[]> {
   const engine = engineOf(state);
   const collector = new FindingCollector(state);

@@ -1,4 +1,4 @@
-import { inWords } from '../../model/values';
+import { counted, inWords } from '../../model/values';
 import type { DeadReason } from './dead';
 import type { Finding, FindingKind, GrantRef } from './finding';
 
@@ -10,16 +10,43 @@ export const FINDING_TITLES: Readonly<Record<FindingKind, string>> = {
   BROKEN_FILTER: 'Filter names a missing column',
   UNKNOWN_COLUMNS: 'Columns are not known',
   OVERRIDDEN_TAG: 'Re-tagging has no effect',
-  NO_TRAVERSAL: 'Allowed but out of reach',
+  NO_TRAVERSAL: 'Allowed, but cannot enter',
   DEAD_POLICY: 'Policy does nothing',
   REDUNDANT: 'Redundant rule',
 };
 
+/** What to do about each kind of finding. */
+export const FINDING_ADVICE: Readonly<Record<FindingKind, string>> = {
+  CONFLICT: 'Decide which of the two should win, or take off the tag that is wrong.',
+  RESTRICTED_SOURCE:
+    'Give the views the same tags as what they read. If a view no longer reads it, correct that in the Catalog.',
+  AMBIGUOUS_FILTER: 'Choose the one filter that these people should have.',
+  AMBIGUOUS_MASK: 'Choose the one mask that these people should have.',
+  BROKEN_FILTER:
+    'Correct the column’s name in the filter, or add the column in the Catalog. Both keep the rows filtered.',
+  UNKNOWN_COLUMNS:
+    'List the columns in the Catalog, or import them. Then they can be masked or hidden, and people can read again.',
+  OVERRIDDEN_TAG:
+    'If the restriction is right, remove the misleading value. To lift it, move the ancestor’s tag down to only what needs it.',
+  NO_TRAVERSAL: 'If these people should have access, let them enter. If not, take them out of the policy.',
+  DEAD_POLICY: 'If it is still wanted, edit it. If not, disable or delete it.',
+  REDUNDANT: 'Keep it if it is meant for people or objects that come later. Otherwise remove it.',
+};
+
+/** What happens to the people of a finding. Empty if it touches no object. */
+export function findingEffect({ kind, users, objects }: Finding): string {
+  if (objects.length === 0) return '';
+  const who = counted(users.size, 'person', 'people');
+  if (kind === 'AMBIGUOUS_MASK') return `${counted(objects.length, 'column')} hidden from ${who}`;
+  const what = counted(objects.length, kind === 'RESTRICTED_SOURCE' ? 'view' : 'object');
+  return `${who} ${kind === 'OVERRIDDEN_TAG' ? 'still restricted' : 'refused'} on ${what}`;
+}
+
 const DEAD_BECAUSE: Readonly<Record<DeadReason, string>> = {
   UNBOUND: 'it is bound to no tag',
   EXPIRED: 'it has expired',
-  NO_OBJECT: 'it matches no object on which it could change a decision',
-  NO_USER: 'it takes in no enabled user',
+  NO_OBJECT: 'it applies to no object on which it could change a decision',
+  NO_USER: 'it applies to nobody who is enabled',
 };
 
 const grantPhrase = ({ role, effect, privilege, fullName }: GrantRef): string =>
@@ -34,7 +61,7 @@ export function findingSentence(finding: Finding): string {
   return causeSentence(finding);
 }
 
-function causeSentence({ kind, policies, grants, details }: Finding): string {
+function causeSentence({ kind, policies, grants, details, inherited }: Finding): string {
   const rules = inWords([...policies, ...grants.map(grantPhrase)]);
   switch (kind) {
     case 'CONFLICT':
@@ -50,9 +77,9 @@ function causeSentence({ kind, policies, grants, details }: Finding): string {
     case 'UNKNOWN_COLUMNS':
       return `${rules} would mask or hide columns here, but none are listed, so reading is refused.`;
     case 'OVERRIDDEN_TAG':
-      return `These objects re-tag ${details.join(', ')}, but ${rules} still holds through an ancestor's value.`;
+      return `These objects have their own value of ${inWords(details)}, but ${rules} still applies to them, because of ${inWords(inherited.map(({ object, tag }) => `${tag} on ${object}`))}.`;
     case 'NO_TRAVERSAL':
-      return `${rules} allows people who lack USE_CATALOG or USE_SCHEMA on the way there.`;
+      return `${rules} allows people who have no permission to enter the catalog and schema, so they are refused all the same.`;
     case 'DEAD_POLICY':
       return `${rules} is enabled, but ${DEAD_BECAUSE[details[0] as DeadReason]}.`;
     case 'REDUNDANT':

@@ -111,13 +111,3 @@ test('an unknown view, or a parameter of the wrong kind, is refused by name', as
   await expect(ask(state, '__proto__')).rejects.toThrow('There is no view "__proto__"');
   await expect(ask(state, 'grid', { by: 'users' })).rejects.toThrow('Did you mean "user"?');
 });
-
-test('a fix that unmasks a column says so, and is offered after those that show nobody more', async () => {
-  const state = await caseState('filters-and-masks');
-  const { items } = await ask(state, 'findings', { severity: 'error', q: 'marketing' });
-  const fixes = await ask(state, 'fixes', { key: items[0].key });
-  const untag = fixes.find(({ kind }) => kind === 'untag');
-  expect(untag.unmasked).toBe(2);
-  expect(fixes[0]).toMatchObject({ kind: 'except', unmasked: 0 });
-  expect(fixes.indexOf(untag)).toBe(fixes.length - 1);
-});

@@ -1,16 +1,17 @@
 import { z } from 'zod';
 import { apply, loadSqlParser } from '../../changes';
 import { type Fix, fixesFor } from '../../changes/fixes';
-import { visiblePlan } from '../../changes/visibility';
-import { type Finding, risksOf, type StateAt } from '../../engine';
+import { isPartial, visiblePlan } from '../../changes/visibility';
+import { disclosuresOf, type Finding, type StateAt } from '../../engine';
 import type { Change } from '../../model/change';
 import { fingerprint } from '../../model/describe';
 import { Refusal } from '../../model/faults';
-import { isDataAction } from '../../model/vocabulary';
-import { totalsOf } from '../plans/effects';
+import type { State } from '../../model/state';
+import { counted, inWords } from '../../model/values';
+import { byRank, type Consequences, consequencesOf, whyFirst } from './ranking';
 import { byKey, findingBy } from './views';
 import { listParams, mapPage, searched } from '../paging';
-import { refByName } from '../refs';
+import { type Ref, refByName } from '../refs';
 import { type Context, view } from '../view';
 
 const known = new WeakMap<Finding, ReadonlyMap<string, Fix>>();
@@ -27,34 +28,66 @@ async function fixesOf(context: Context, key: string): Promise<ReadonlyMap<strin
   return fixes;
 }
 
-/** The ways to mend a finding, each with what it would do to the access that the caller may see. */
+export interface OfferedFix extends Pick<Fix, 'kind' | 'title' | 'detail' | 'vouchesFor'> {
+  readonly id: string;
+  /** How many of the finding's objects it leaves as they are. */
+  readonly left: number;
+}
+
+export type WeighedFix = OfferedFix & Omit<Consequences, 'rank'>;
+
+/** An edit that only a person can make, and where. */
+export interface ByHand {
+  readonly title: string;
+  readonly detail: string;
+  readonly at: Ref;
+}
+
+/** Where the catalog or the filter is incomplete, completing it keeps a restriction that every ready fix would lift. */
+function byHandFor(state: State, { kind, policies: [policy = ''], objects, details }: Finding): ByHand | undefined {
+  const [first = ''] = objects;
+  if (kind === 'UNKNOWN_COLUMNS') {
+    const others = objects.length > 1 ? `, and of ${counted(objects.length - 1, 'other object')}` : '';
+    const detail = `People can then read it, with ${policy} applied to its columns.`;
+    return { title: `List the columns of ${first}${others}`, detail, at: refByName(first, state) };
+  }
+  if (kind !== 'BROKEN_FILTER') return undefined;
+  const detail = `Name a column that exists in place of ${inWords(details)}. People can then read, and their rows are filtered.`;
+  return { title: `Correct the filter of ${policy}`, detail, at: { kind: 'policy', name: policy } };
+}
+
+/** A finding's fixes, each with what it would do to the access that the caller may see. Those that show more come last. */
 export const fixes = view('managers', byKey, async (context, { key }) => {
   const { rights, state, now, run } = context;
-  const offered = [];
-  for (const [id, { changes, leaves = [], ...fix }] of await fixesOf(context, key)) {
+  const weighed: (OfferedFix & Consequences)[] = [];
+  const idle: OfferedFix[] = [];
+  for (const [id, fix] of await fixesOf(context, key)) {
+    const { kind, title, detail, vouchesFor, changes, leaves = [] } = fix;
+    const offered = { id, kind, title, detail, vouchesFor, left: leaves.length };
+    if (changes.length === 0) {
+      idle.push(offered);
+      continue;
+    }
     const before: StateAt = { state, at: now };
     const after: StateAt = { state: apply(state, changes), at: now };
-    const planned = await run(visiblePlan(rights, before, after));
-    const lifted = await run(
-      risksOf(before, after, { ...planned, changes: planned.changes.filter(({ kind }) => kind === 'CHANGED') }),
-    );
-    const unmasked = new Set(lifted.filter(({ kind }) => kind === 'UNMASKED').map(({ object }) => object)).size;
-    offered.push({
-      ...fix,
-      id,
-      isIdle: changes.length === 0,
-      left: leaves.length,
-      totals: totalsOf(planned.changes.filter(({ action }) => isDataAction(action))),
-      unmasked,
-      unfiltered: new Set(lifted.map(({ object }) => object)).size - unmasked,
-      opens: planned.summary.gained + lifted.length,
-      closes: planned.summary.lost,
-    });
+    const plan = await run(visiblePlan(rights, before, after));
+    weighed.push({ ...offered, ...consequencesOf(fix, plan, await run(disclosuresOf(before, after, plan))) });
   }
-  // Those that show nobody more come first, and among them those that take least away.
-  // A review is last whatever its plan, which cannot count what the views give away.
-  const rank = ({ kind }: Pick<Fix, 'kind'>): number => Number(kind === 'review');
-  return offered.sort((a, b) => rank(a) - rank(b) || a.opens - b.opens || a.closes - b.closes);
+  weighed.sort(byRank);
+  const byHand = weighed.every(({ showsMore }) => showsMore)
+    ? byHandFor(state, await findingBy(context, key))
+    : undefined;
+  return {
+    ranked: weighed.map(({ rank, ...fix }): WeighedFix => fix),
+    /** If there is one, it comes before all of those. */
+    byHand,
+    /** Why the first is first. A fix is recommended unless it shows more. */
+    why: byHand
+      ? 'No ready fix keeps the data protected, so none is recommended. This edit does.'
+      : whyFirst(weighed, isPartial(rights)),
+    /** Fixes that can change nothing, and only say why. */
+    idle,
+  };
 });
 
 export const oneFix = byKey.extend({ id: z.string() });
@@ -69,7 +102,7 @@ export async function changesOfFix(context: Context, asked: z.output<typeof oneF
   return [...(await fixBy(context, asked)).changes];
 }
 
-/** The objects that a fix does not mend, each with the reason. */
+/** The objects that a fix does not resolve, each with the reason. */
 export const fixLeaves = view('managers', oneFix.extend(listParams), async (context, asked) => {
   const { leaves = [] } = await fixBy(context, asked);
   const page = searched(leaves, ({ object }) => object, asked, 5);

@@ -3,9 +3,15 @@ import type { Rights } from '../../changes/authority';
 import { outermostOf, placeOf } from '../../changes/fixes/views/review';
 import { runInSlices } from '../../changes/slices';
 import {
+  both,
   byIdentity,
   type Finding,
+  FINDING_ADVICE,
   FINDING_TITLES,
+  findingEffect,
+  fits,
+  redundantBeyond,
+  withDeadPoliciesOnce,
   findingSentence,
   type FindingsDiff,
   identitiesOf,
@@ -17,16 +23,23 @@ import {
 } from '../../engine';
 import { Refusal } from '../../model/faults';
 import { remember } from '../../model/maps';
+import { isWithin } from '../../model/names';
 import type { State } from '../../model/state';
-import { listParams, mapPage, matcher, type Page, paged, pageSize, searched } from '../paging';
+import { findObject } from '../../model/tree';
+import { type Action, readActionOf, REASONS } from '../../model/vocabulary';
+import { listParams, mapPage, type Page, paged, pageSize, searched } from '../paging';
 import { policyRow } from '../catalog/policies';
 import { named, objectRef, type Ref, refByName } from '../refs';
 import { problemsOf, redundanciesOf } from '../cache';
 import { type Context, view } from '../view';
+import { findingMatcher } from './search';
 
 export interface FindingRow extends Pick<Finding, 'key' | 'kind' | 'severity' | 'policies' | 'grants'> {
   readonly title: string;
+  /** What is wrong, what that does to people, and what to do about it. */
   readonly sentence: string;
+  readonly effect: string;
+  readonly advice: string;
   readonly users: number;
   readonly objects: number;
 }
@@ -37,6 +50,8 @@ const findingRow = (finding: Finding): FindingRow => ({
   severity: finding.severity,
   title: FINDING_TITLES[finding.kind],
   sentence: findingSentence(finding),
+  effect: findingEffect(finding),
+  advice: FINDING_ADVICE[finding.kind],
   policies: finding.policies,
   grants: finding.grants,
   users: finding.users.size,
@@ -78,23 +93,25 @@ export async function shiftRows(
   }));
 }
 
-/** A policy that is off, out of its dates or dead is redundant too, but that is no news. */
-async function newsworthyRedundancies(rights: Rights, state: State, now: number): Promise<Finding[]> {
-  const dead = (await problemsOf(rights, state, now)).filter(({ kind }) => kind === 'DEAD_POLICY');
+const reported = new WeakMap<readonly Finding[], Finding[]>();
+
+async function reportedProblems(rights: Rights, state: State, now: number): Promise<Finding[]> {
+  const all = await problemsOf(rights, state, now);
+  return remember(reported, all, () => withDeadPoliciesOnce(all));
+}
+
+/** A policy that is off or out of its dates is redundant too, but that is no news. */
+async function reportedRedundancies(rights: Rights, state: State, now: number): Promise<Finding[]> {
   const isLive = (name: string): boolean => {
     const policy = named(state.policies, 'policy', name);
-    return (
-      policy.enabled &&
-      policy.type !== 'custom' &&
-      isInForce(policy, now) &&
-      !dead.some(({ policies }) => policies[0] === name)
-    );
+    return policy.enabled && policy.type !== 'custom' && isInForce(policy, now);
   };
-  return (await redundanciesOf(rights, state, now)).filter(({ policies }) => policies.every(isLive));
+  const redundant = redundantBeyond(await problemsOf(rights, state, now), await redundanciesOf(rights, state, now));
+  return redundant.filter(({ policies }) => policies.every(isLive));
 }
 
 export const findingCounts = view('managers', z.object({}), async ({ rights, state, now }) => {
-  const all = await problemsOf(rights, state, now);
+  const all = await reportedProblems(rights, state, now);
   const error = all.filter(({ severity }) => severity === 'error').length;
   return { error, warning: all.length - error };
 });
@@ -110,18 +127,29 @@ function* widestFirst(all: readonly Finding[]): Task<Finding[]> {
   return (yield* sortInSteps(widths, (a, b) => b.width - a.width)).map(({ finding }) => finding);
 }
 
+/** One decision that an error refuses: its user, its object or column, and its reason. */
+const Refused = z.object({ user: z.string(), object: z.string(), reason: z.enum(REASONS).optional() });
+
+function refuses({ kind, users, objects }: Finding, state: State, asked: z.output<typeof Refused>): boolean {
+  if (kind !== (asked.reason ?? kind) || !both(users.set, users.userIndex.setOf([asked.user]))) return false;
+  const leaf = findObject(state, asked.object)?.object.fullName;
+  return objects.some((name) => name === asked.object || name === leaf);
+}
+
 /** The findings that touch the most users and objects come first. */
 export const findings = view(
   'managers',
-  z.object({ severity: z.enum(['error', 'warning', 'info']), size: pageSize(20), ...listParams }),
-  async ({ rights, state, now }, { severity, q, page, size }) => {
-    const all = await (severity === 'info' ? newsworthyRedundancies : problemsOf)(rights, state, now);
-    const matches = matcher(q);
-    const mentions = ({ policies, grants, objects, kind }: Finding): boolean =>
-      [kind, ...policies, ...grants.flatMap(({ role, fullName }) => [role, fullName])].some(matches) ||
-      objects.some(matches);
+  z.object({
+    severity: z.enum(['error', 'warning', 'info']),
+    refused: Refused.optional(),
+    size: pageSize(20),
+    ...listParams,
+  }),
+  async ({ rights, state, now }, { severity, refused, q, page, size }) => {
+    const all = await (severity === 'info' ? reportedRedundancies : reportedProblems)(rights, state, now);
+    const matches = findingMatcher(q);
     const found = (await remember(ranked, all, () => runInSlices(widestFirst(all)))).filter(
-      (finding) => finding.severity === severity && (!q || mentions(finding)),
+      (finding) => finding.severity === severity && (!refused || refuses(finding, state, refused)) && matches(finding),
     );
     return mapPage(paged(found, page, size), findingRow);
   },
@@ -166,15 +194,44 @@ export const findingSources = view('managers', byKey.extend(listParams), async (
   });
 });
 
+/** A person or an object of a finding. */
+export interface Hit extends Ref {
+  /** The query of the simulator that shows it. */
+  readonly simulate: {
+    view: 'person' | 'object' | 'grid';
+    user?: string;
+    object?: string;
+    under?: string;
+    action?: Action;
+  };
+  /** For a re-tagged object: the values on its ancestors that still count. */
+  readonly inherited?: readonly { readonly from: Ref; readonly tag: string }[];
+}
+
+function objectHit(state: State, { actions, inherited }: Finding, name: string): Hit {
+  const object = findObject(state, name)?.object;
+  // A finding can span objects of several types, and a re-tag has no action. Nobody reads a schema, only what is in it.
+  const action = object && (actions.find((each) => fits(each, object)) ?? readActionOf(object.type));
+  return {
+    ...refByName(name, state),
+    simulate: action ? { view: 'object', object: name, action } : { view: 'grid', under: name },
+    inherited: inherited
+      .filter((above) => above.object !== name && isWithin(name, above.object))
+      .map((above) => ({ from: refByName(above.object, state), tag: above.tag })),
+  };
+}
+
 /** Everyone, or everything, that a finding touches. */
 export const findingHits = view(
   'managers',
   byKey.extend({ list: z.enum(['users', 'objects']), ...listParams }),
   async (context, asked) => {
-    const { users, objects } = await findingBy(context, asked.key);
-    const page = searched(asked.list === 'users' ? users.names() : objects, String, asked, 4);
-    return mapPage(page, (name): Ref =>
-      asked.list === 'users' ? { kind: 'user', name } : refByName(name, context.state),
+    const found = await findingBy(context, asked.key);
+    const page = searched(asked.list === 'users' ? found.users.names() : found.objects, String, asked, 4);
+    return mapPage(page, (name): Hit =>
+      asked.list === 'users'
+        ? { kind: 'user', name, simulate: { view: 'person', user: name, action: found.actions[0] } }
+        : objectHit(context.state, found, name),
     );
   },
 );

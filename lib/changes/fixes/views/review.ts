@@ -52,6 +52,7 @@ export function* markReviewed(state: State, finding: Finding, at: number): Task<
   const policy = finding.policies.join(' and ');
   return {
     kind: 'review',
+    loosens: true,
     title: `Mark ${few(names, 'views')} as reviewed`,
     detail: `This adds no mask, filter or deny. Whatever they show of the restricted data, their readers see in clear.`,
     vouchesFor: `You have read each definition, and none gives away what ${policy} keeps back.`,
