@@ -32,12 +32,12 @@ test('a fix that shows more is folded away, marked, and asks first', async ({ me
   await page.goto(`${server.url}/m/prod/conflicts?q=trade_fair_leads`);
   await me.click('3 other fixes');
   const fix = me.card('How to fix it').getByRole('listitem').last();
-  await expect(fix).toContainText(/Remove pii from lakehouse.raw.trade_fair_leads\s*Shows more/);
+  await expect(fix).toContainText(/Remove pii from lakehouse.raw.trade_fair_leads\s*Widens access/);
   await me.click('Apply…', fix);
   await expect(me.dialog).toContainText('Opens 1 object to 7 people');
   await me.click('Cancel', me.dialog);
   await me.click('Apply…', fix);
-  await me.save('Apply and show more');
+  await me.save('Apply and widen access');
   await expect(page.getByText('Nothing matches')).toBeVisible();
 });
 

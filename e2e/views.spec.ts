@@ -20,7 +20,7 @@ test('views over masked data are listed with their sources, and take over the ta
   await expect(carry.getByRole('region', { name: '1 view stays refused' })).toContainText('shop.reports.reachable');
   const last = page.getByRole('listitem', { name: /^(Carry|Mark) / }).last();
   await expect(last).toContainText('Mark these 3 views as reviewed');
-  await expect(last).toContainText('Shows more');
+  await expect(last).toContainText('Widens access');
 
   await me.confirmFix(CARRY);
   await expect(

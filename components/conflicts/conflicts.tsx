@@ -33,6 +33,16 @@ const PARSERS = {
 
 const EVERY_FINDING = { finding: null, page: null, user: null, object: null, reason: null };
 
+const LEADS = {
+  error: (
+    <>
+      Where policies <Term of="conflict">conflict</Term>, people are refused until it is fixed.
+    </>
+  ),
+  warning: 'Policies and tags that may not do what was meant.',
+  info: 'Policies and grants that change nobody’s access today.',
+};
+
 const ALL_CLEAR = {
   error: [
     'Nobody is blocked by a conflict',
@@ -106,16 +116,7 @@ export function Conflicts(): ReactNode {
   );
 
   return (
-    <Screen
-      title="Conflicts"
-      lead={
-        <>
-          Where policies <Term of="conflict">conflict</Term>, people are refused until it is fixed. Warnings are
-          policies that may not do what was meant.
-        </>
-      }
-      actions={tabs}
-    >
+    <Screen title="Conflicts" lead={LEADS[severity]} actions={tabs}>
       <PartialNote />
       {refused && (
         <div className="flex items-center gap-3 rounded-lg border bg-surface px-4 py-1.5">
@@ -143,7 +144,7 @@ export function Conflicts(): ReactNode {
             <Split
               list={
                 <>
-                  <SearchBox label="Search by policy, object or person" className="m-2" of={query} />
+                  <SearchBox label="Search, also by person" className="m-2" of={query} />
                   <Paged page={page} listing={query}>
                     {(rows) => (
                       <nav aria-label="Findings" className="space-y-px overflow-y-auto border-t p-1.5 *:py-1.5">

@@ -73,13 +73,16 @@ export function FindingDetails({ findingKey, onFixed }: { findingKey: string; on
             <div>
               <h2 className="flex flex-wrap items-center gap-2 text-base font-semibold">
                 {finding.title}
-                <Badge {...SEVERITY_LOOKS[finding.severity]}>
-                  {finding.severity === 'info' ? 'Harmless' : capital(finding.severity)}
-                </Badge>
+                <span className="mr-auto flex">
+                  {' '}
+                  <Badge {...SEVERITY_LOOKS[finding.severity]}>
+                    {finding.severity === 'info' ? 'Harmless' : capital(finding.severity)}
+                  </Badge>
+                </span>
                 {finding.objects > 0 && (
                   <a
                     href="#hits"
-                    className="ml-auto text-sm font-normal text-muted underline decoration-line-strong underline-offset-3"
+                    className="text-sm font-normal text-muted underline decoration-line-strong underline-offset-3"
                   >
                     {finding.effect}
                   </a>

@@ -1,4 +1,4 @@
-import { Eye, FilePen } from 'lucide-react';
+import { FilePen, TriangleAlert } from 'lucide-react';
 import { type ReactNode, use, useState } from 'react';
 import { GuardedButton } from '@/components/authority/guarded-button';
 import { usePermission } from '@/components/authority/permission';
@@ -43,26 +43,27 @@ type Apply = (toDraft: boolean) => Promise<Result<unknown>>;
 /** Asks before a fix that shows someone more, beside all that it would do. */
 function ConfirmDialog({ apply, ...of }: FixProps & { apply: Apply }): ReactNode {
   const { fix } = of;
+  const question = (): ReactNode => (
+    <>
+      <Notice tone="warn">
+        <p>
+          <b className="font-medium">This fix shows people more.</b> {fix.more.join('. ')}.
+        </p>
+        <p className="text-ink">{fix.detail}</p>
+      </Notice>
+      <Vouching fix={fix} />
+      <FixPreview {...of} />
+    </>
+  );
   return (
     <FormDialog
       title={`${fix.title}?`}
-      verb="Apply and show more"
+      verb="Apply and widen access"
       danger
       writes
       submit={(_, toDraft) => apply(toDraft)}
-      aside={() => <FixPreview {...of} />}
-    >
-      <Notice tone="warn">
-        <p className="font-medium">This fix shows people more than they see today.</p>
-        <ul className="list-disc pl-4">
-          {fix.more.map((phrase) => (
-            <li key={phrase}>{phrase}.</li>
-          ))}
-        </ul>
-      </Notice>
-      <p className="wrap-anywhere">{fix.detail}</p>
-      <Vouching fix={fix} />
-    </FormDialog>
+      aside={question}
+    />
   );
 }
 
@@ -126,14 +127,14 @@ export function FixRow({ isRecommended, why, onFixed, ...of }: FixRowProps): Rea
           <p className="font-medium">
             <span className="mr-2">{fix.title}</span>
             {fix.showsMore && (
-              <Badge tone="warn" icon={Eye}>
-                Shows more
+              <Badge tone="warn" icon={TriangleAlert}>
+                Widens access
               </Badge>
             )}{' '}
             {verdict?.outcome === 'approval' && <Badge tone="accent">Needs approval</Badge>}
           </p>
           <p className="text-xs leading-5 text-muted">{fix.detail}</p>
-          <Consequences fix={fix} />
+          {(!isRecommended || fix.less.length > 0) && <Consequences fix={fix} />}
           <Vouching fix={fix} />
         </div>
         {!lacks?.length && (

@@ -218,7 +218,7 @@ export class Operator {
   /** Applies a fix that shows someone more, and so asks first. */
   async confirmFix(name: string): Promise<void> {
     await this.click('Apply…', await this.fix(name));
-    await this.save('Apply and show more');
+    await this.save('Apply and widen access');
   }
 
   async close(): Promise<void> {

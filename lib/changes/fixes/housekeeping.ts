@@ -34,7 +34,7 @@ export function revoke(state: State, { role, fullName, onMetalake, privilege, ef
 export const dropRetags = ({ objects, details }: Finding): Fix => ({
   kind: 'untag',
   title: `Remove ${details.join(' and ')} from ${few(objects, 'objects')}`,
-  detail: 'They then show the inherited value, which is the one that counts already.',
+  detail: 'Only the inherited value is left. The restriction stays as it is.',
   changes: objects.flatMap((object) => details.map((tag): Change => ({ op: 'tag.unassign', object, tag }))),
 });
 

@@ -78,6 +78,6 @@ export function untag(state: State, { objects }: Finding, policy: SystemPolicy):
   if (changes.size === 0) return [];
   const title = `Remove ${[...labels].join(' and ')} from ${few([...carriers], 'objects')}`;
   const loosens = readingOf(policy) !== 'allow';
-  const detail = `${policy.name} no longer ${loosens ? 'protects' : 'gives access to'} anything there, and any other policy on that tag stops applying too.`;
+  const detail = `${policy.name} no longer ${loosens ? 'protects the data' : 'gives access'} there, and no other policy on that tag applies either.`;
   return [{ kind: 'untag', loosens, title, detail, changes: [...changes.values()] }];
 }

@@ -172,9 +172,9 @@ function* carrying(start: State, finding: Finding, coversComputed: boolean, at: 
 
 const BY_NAME = {
   detail:
-    'The views, and their columns of the same name, get the tags that restrict the sources. What then holds on a view for the same people is marked as reviewed.',
+    'The views, and their columns of the same name, get the tags of what they read. People then read them under the same restrictions, which are marked as reviewed.',
   vouchesFor:
-    'A column that is named after one which the view reads shows just that one, and no condition in the view gives restricted data away.',
+    'Each column with the name of a source column shows only that column, and no condition in the view gives restricted data away.',
 };
 
 const WITH_COMPUTED = {
