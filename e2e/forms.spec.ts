@@ -38,7 +38,7 @@ test.describe('on a small company', () => {
     await other.signIn();
     for (const editor of [me, other]) await editor.find('analyst_read_certified_finance');
     await me.fill('Comment', 'Mine');
-    await other.check('MODIFY_TABLE');
+    await other.check('Write');
     await other.savePolicy('Save');
 
     await expect(page.getByText('Someone else has changed this policy')).toBeVisible();
@@ -64,7 +64,7 @@ test.describe('on a small company', () => {
     await me.pick('Applies to', 'bob');
     await me.pick('Tag', 'certified');
     await expect(me.card('Objects that match')).toContainText('4 objects');
-    await me.select('Selector', 'EXPRESSION');
+    await me.select('Which of them', 'EXPRESSION');
 
     await me.click('Group');
     const inner = page.getByRole('group', { name: 'Conditions' }).last();
@@ -76,7 +76,7 @@ test.describe('on a small company', () => {
       if (value === 'silver') await me.click('Condition', inner);
     }
     await expect(me.card('In words')).toContainText(
-      'tables that have certified and (have tier=silver or have tier=gold).',
+      'tables and views that have certified and (have tier=silver or have tier=gold).',
     );
     await expect(me.card('Objects that match').getByRole('listitem')).toHaveText([ORDERS, 'lakehouse.hr.staff']);
     await expect(me.card('Who gains and loses')).toContainText('1 person gains access to 2 objects');
@@ -122,7 +122,7 @@ test.describe('on a small company', () => {
     await expect(me.card('Who gains and loses')).toContainText('2 people lose access to 2 objects');
     await me.save('Delete');
     await me.go('Policies');
-    await expect(page.getByRole('main')).toContainText('(no subjects yet) may read tables');
+    await expect(page.getByRole('main')).toContainText('(nobody chosen yet) may read tables');
 
     await me.click('analyst_read_certified_finance');
     await me.click('Delete');

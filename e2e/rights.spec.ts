@@ -125,7 +125,7 @@ test('the manager of one catalog simulates, grants and drafts there, and sees no
   await expect(manny.card('Grants')).toContainText('None there');
   await manny.click('Add grant');
   await manny.pick('On', 'sales.eu.leads');
-  await manny.check('Allow SELECT_TABLE');
+  await manny.check('Allow Read');
   await expect(manny.card('Who gains and loses')).toContainText('cara');
   await manny.save();
   await me.find('payroll');

@@ -36,10 +36,9 @@ test('by keyboard alone, from an empty store: a policy, a tag, a mask, a filter,
     await me.sees('analyst');
     await me.click('Add grant');
     await me.pick('On', 'lakehouse');
-    await me.check('Allow USE_CATALOG');
-    await me.check('Allow USE_SCHEMA');
+    await me.check('Allow Enter');
     await me.save();
-    await expect(me.card('Grants')).toContainText('USE_CATALOGUSE_SCHEMA');
+    await expect(me.card('Grants')).toContainText('Enter catalogsEnter schemas');
 
     await me.newPerson('user', 'alice');
     await me.pick('Roles', 'analyst');
@@ -53,7 +52,9 @@ test('by keyboard alone, from an empty store: a policy, a tag, a mask, a filter,
     await me.pick('Applies to', 'analyst');
     await me.pick('Tag', 'certified');
     await me.pick('Scope', 'lakehouse.finance');
-    await expect(sentence).toContainText('role analyst may read tables tagged certified in lakehouse.finance.');
+    await expect(sentence).toContainText(
+      'role analyst may read tables and views tagged certified in lakehouse.finance.',
+    );
     await expect(gains).toContainText('Nobody’s access changes.');
     await me.savePolicy();
   });
@@ -93,9 +94,9 @@ test('by keyboard alone, from an empty store: a policy, a tag, a mask, a filter,
     await me.newPolicy('deny_restricted', 'Deny');
     await me.pick('Applies to', 'analyst');
     await me.pick('Tag', 'sensitivity');
-    await me.select('Selector', 'TAG_VALUE');
+    await me.select('Which of them', 'TAG_VALUE');
     await me.select('Value', 'restricted');
-    await expect(sentence).toContainText('role analyst may not read tables tagged sensitivity=restricted.');
+    await expect(sentence).toContainText('role analyst may not read tables or views tagged sensitivity=restricted.');
     await me.savePolicy();
 
     await me.find('lakehouse.finance');
@@ -113,7 +114,7 @@ test('by keyboard alone, from an empty store: a policy, a tag, a mask, a filter,
     await server.restart();
     await page.goto(server.url);
     await me.go('Policies');
-    await expect(page.getByRole('main').getByRole('listitem')).toContainText([
+    await expect(page.getByRole('main').getByRole('row')).toContainText([
       'analyst_read_certified_finance',
       'deny_restricted',
       'eu_rows',

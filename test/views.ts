@@ -32,7 +32,10 @@ export function contextOf(state, name) {
   const rights = name === undefined ? almighty(state) : rightsNamed(state, name);
   const entry = { revision: 1, actor: 'bob', at: NOW, broken: [] };
   const store = {
-    history: { entries: async () => ({ entries: [entry], total: 1 }) },
+    history: {
+      entries: async () => ({ entries: [entry], total: 1 }),
+      audits: async (_, ids) => new Map(ids.map((id) => [id, { creator: 'bob', createTime: new Date(NOW).toJSON() }])),
+    },
     drafts: { list: async () => [{ id: 1, name: 'A draft', author: 'bob', version: 1, steps: 0, updatedAt: NOW }] },
     figures: {
       inTurn: (_live, work) => work(),

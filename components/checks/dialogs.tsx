@@ -11,14 +11,15 @@ import {
   useValue,
 } from '@/components/form/fields';
 import { Field } from '@/components/form/form';
-import { scopeName, scopeOf } from '@/components/policies/draft';
+import { scopeOf } from '@/components/policies/draft';
 import { SubjectsField } from '@/components/policies/subjects-field';
-import { ACTION_WORDS } from '@/components/preview/wording';
 import { useAllowedValues } from '@/components/tags/values-field';
 import { capital, lower, moment } from '@/components/ui/format';
 import type { GuardrailDef, TestDef } from '@/lib/model/definitions';
 import { REFUSED_BECAUSE, termsText } from '@/lib/model/outcomes';
 import { ACTIONS, OBJECT_TYPES, type Reason } from '@/lib/model/vocabulary';
+import { ACTION_WORDS } from '@/lib/model/labels';
+import { scopeName } from '@/lib/model/sentence';
 import type { Editable } from '@/lib/services/catalog/definitions';
 import type { Ref } from '@/lib/services/refs';
 

@@ -28,7 +28,7 @@ import { capital, lower } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import type { EntityKind } from '@/lib/model/change';
 import { shortName } from '@/lib/model/names';
-import { tagText, type TagValue } from '@/lib/model/tagging';
+import { EVERY_OBJECT, isBuiltIn, tagText, type TagValue } from '@/lib/model/tagging';
 import type { Ref } from '@/lib/services/refs';
 import { useConsole } from './context';
 
@@ -123,7 +123,7 @@ export function TagChip({ tag, values, struck }: TagValue & { struck?: boolean }
       )}
     >
       <Tag aria-hidden className="absolute top-1 left-1.5 size-3" />
-      <Name>{tagText({ tag, values })}</Name>
+      {isBuiltIn({ kind: 'tag', name: tag }) ? EVERY_OBJECT : <Name>{tagText({ tag, values })}</Name>}
     </Link>
   );
 }

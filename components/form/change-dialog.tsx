@@ -4,7 +4,8 @@ import type { FieldValues } from 'react-hook-form';
 import { TypedPermission } from '@/components/authority/permission';
 import { useConsole } from '@/components/console/context';
 import { useWrite } from '@/components/console/use-write';
-import { Preview } from '@/components/preview/preview';
+import { EntryPreview } from '@/components/policies/entry-offer';
+import { useEntry } from '@/components/policies/use-entry';
 import { Notice } from '@/components/ui/notice';
 import type { Change, Kind } from '@/lib/model/change';
 import type { Fault, Result } from '@/lib/model/faults';
@@ -38,12 +39,13 @@ export const StayContext = createContext(false);
 export function ChangeDialog<Values extends FieldValues>(props: ChangeDialogProps<Values>): ReactNode {
   const { changes, message, objections, ready, noPreview, destination } = props;
   const write = useWrite();
+  const entry = useEntry();
   const router = useRouter();
   const stays = use(StayContext);
   const submit = async (values: Values, toDraft: boolean): Promise<Result<unknown>> => {
     const faults = objections?.(values) ?? [];
     if (faults.length > 0) return { failure: { kind: 'invalid', faults } };
-    const result = await write(changes(values), message?.(values), toDraft);
+    const result = await write(...(await entry.complete(changes(values), message?.(values))), toDraft);
     const path = !result.failure && !result.proposed && destination?.(values, result.value);
     if (path && !stays) router.push(path);
     return result;
@@ -52,7 +54,7 @@ export function ChangeDialog<Values extends FieldValues>(props: ChangeDialogProp
   const aside = (values: Values): ReactNode => (
     <>
       {props.note && <Notice tone="neutral">{props.note}</Notice>}
-      <Preview changes={typed(values)} />
+      <EntryPreview changes={typed(values)} entry={entry} />
     </>
   );
   const foot = (values: Values): ReactNode => <TypedPermission changes={typed(values)} />;

@@ -126,9 +126,9 @@ export function NameField({ name, label, hint, className, optional, ...picker }:
   );
 }
 
-export function ScopeField({ name }: { name: string }): ReactNode {
+export function ScopeField(field: Pick<NamedField, 'name' | 'hint'>): ReactNode {
   const source = { kinds: ['object'], types: NODE_TYPES, orNew: 'Does not exist yet' } as const;
-  return <NameField name={name} label="Scope" optional placeholder="The whole metalake" {...source} />;
+  return <NameField {...field} label="Scope" optional placeholder="The whole metalake" {...source} />;
 }
 
 /** A list of names of one kind. */

@@ -12,13 +12,15 @@ interface RowsFieldProps<T> extends NamedField {
   readonly ordered?: boolean;
   /** Each row is a small form, whose fields show their labels. */
   readonly labelled?: boolean;
+  /** Drawn beside the button that adds a row. */
+  readonly more?: ReactNode;
   /** Draws the fields of the row at a path. */
   readonly children: (path: string, row: T) => ReactNode;
 }
 
 /** A list of like rows that can grow and shrink. */
 export function RowsField<T>(props: RowsFieldProps<T>): ReactNode {
-  const { name, noun, blank, ordered, labelled, children, ...field } = props;
+  const { name, noun, blank, ordered, labelled, more, children, ...field } = props;
   const [value, set] = useValue<T[] | undefined>(name);
   const rows = value ?? [];
   return (
@@ -41,9 +43,12 @@ export function RowsField<T>(props: RowsFieldProps<T>): ReactNode {
               </span>
             </div>
           ))}
-          <Button small icon={Plus} onClick={() => set([...rows, structuredClone(blank)])}>
-            Add {noun}
-          </Button>
+          <div className="flex gap-2">
+            <Button small icon={Plus} onClick={() => set([...rows, structuredClone(blank)])}>
+              Add {noun}
+            </Button>
+            {more}
+          </div>
         </div>
       )}
     </Field>

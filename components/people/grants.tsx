@@ -2,103 +2,25 @@ import { Pencil, Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { TableCard, useList } from '@/components/console/lists';
 import { KindIcon, NameLink } from '@/components/console/name-link';
-import { NamePicker } from '@/components/console/pickers';
 import { ChangeDialog, tidy } from '@/components/form/change-dialog';
 import { ConfirmButton } from '@/components/form/confirm';
-import { CommentField, useValue } from '@/components/form/fields';
-import { Field } from '@/components/form/form';
 import { Opens } from '@/components/form/opens';
 import { Badge } from '@/components/ui/badge';
-import { Checkbox, toggled } from '@/components/ui/inputs';
+import { capital } from '@/components/ui/format';
 import { actionsColumn } from '@/components/ui/table';
 import type { Change } from '@/lib/model/change';
 import type { GrantDef, RoleDef } from '@/lib/model/definitions';
-import {
-  ACTIONS,
-  actionsOf,
-  EFFECTS,
-  type GrantType,
-  isOneOf,
-  NODE_TYPES,
-  type Privilege,
-  PRIVILEGES,
-} from '@/lib/model/vocabulary';
+import { privilegeLabel } from '@/lib/model/labels';
+import { EFFECTS, isOneOf, NODE_TYPES } from '@/lib/model/vocabulary';
 import type { Intent } from '@/lib/services/access/authority';
 import type { Editable } from '@/lib/services/catalog/definitions';
 import type { Ref } from '@/lib/services/refs';
-
-/** The privileges that can have an effect on each type. */
-function privilegesFor(type: GrantType): readonly Privilege[] {
-  if (type === 'METALAKE') return PRIVILEGES;
-  if (type === 'TAG' || type === 'POLICY') return [`APPLY_${type}`];
-  if (type === 'CATALOG') return ['USE_CATALOG', 'USE_SCHEMA', ...ACTIONS];
-  return type === 'SCHEMA' ? ['USE_SCHEMA', ...ACTIONS] : actionsOf(type);
-}
-
-const typeOf = ({ kind, type }: Ref): GrantType => (kind === 'object' ? type : kind.toUpperCase()) as GrantType;
+import { GrantFields } from './grant-fields';
 
 const refOf = ({ type, fullName = '' }: GrantDef): Ref =>
   type === 'TAG' || type === 'POLICY'
     ? { kind: type === 'TAG' ? 'tag' : 'policy', name: fullName }
     : { kind: 'object', name: fullName, type };
-
-function GrantFields({ commented }: { commented: boolean }): ReactNode {
-  const [grant, set] = useValue<GrantDef>('grant');
-  const { type, allow = [], deny = [] } = grant;
-  const moveTo = (next: GrantType, fullName?: string): void => {
-    const fitting = (list: Privilege[]): Privilege[] =>
-      list.filter((privilege) => privilegesFor(next).includes(privilege));
-    set({ ...grant, type: next, fullName, allow: fitting(allow), deny: fitting(deny) });
-  };
-  return (
-    <>
-      <Field
-        path="grants"
-        label="On"
-        hint="A grant reaches everything below. To read a table one also needs USE_CATALOG and USE_SCHEMA on the way to it."
-      >
-        {(control) => (
-          <NamePicker
-            {...control}
-            kinds={['object', 'tag', 'policy']}
-            placeholder="The whole metalake"
-            value={type === 'METALAKE' ? undefined : grant.fullName}
-            onPick={(ref) => moveTo(typeOf(ref), ref.name)}
-            onClear={() => moveTo('METALAKE')}
-          />
-        )}
-      </Field>
-      <div className="gap-x-8 sm:columns-2">
-        {[...new Set([...privilegesFor(type), ...allow, ...deny])].map((privilege) => (
-          <div key={privilege} className="flex h-7 break-inside-avoid items-center gap-3 border-b text-xs">
-            <span className="name flex-1 text-xs">{privilege}</span>
-            <Checkbox
-              aria-label={`Allow ${privilege}`}
-              className="leading-5 text-muted"
-              checked={allow.includes(privilege)}
-              onChange={(on) =>
-                set({ ...grant, allow: toggled(allow, privilege, on), deny: toggled(deny, privilege, false) })
-              }
-            >
-              Allow
-            </Checkbox>
-            <Checkbox
-              aria-label={`Deny ${privilege}`}
-              className="leading-5 text-muted"
-              checked={deny.includes(privilege)}
-              onChange={(on) =>
-                set({ ...grant, deny: toggled(deny, privilege, on), allow: toggled(allow, privilege, false) })
-              }
-            >
-              Deny
-            </Checkbox>
-          </div>
-        ))}
-      </div>
-      {commented && <CommentField name="grant.comment" />}
-    </>
-  );
-}
 
 const intentOn = ({ type, fullName }: GrantDef): Intent =>
   isOneOf(NODE_TYPES, type) ? { to: 'grant.add', name: fullName } : { to: 'role.give' };
@@ -177,12 +99,16 @@ export function GrantsCard({ role }: { role: Editable<RoleDef> }): ReactNode {
     <span className="flex flex-wrap gap-1">
       {allow.map((privilege) => (
         <Badge key={privilege} tone={deny.includes(privilege) ? 'neutral' : 'good'}>
-          {deny.includes(privilege) ? <s title="The deny beats it">{privilege}</s> : privilege}
+          {deny.includes(privilege) ? (
+            <s title="The deny beats it">{capital(privilegeLabel(privilege))}</s>
+          ) : (
+            <span title={privilege}>{capital(privilegeLabel(privilege))}</span>
+          )}
         </Badge>
       ))}
       {deny.map((privilege) => (
         <Badge key={privilege} tone="bad">
-          Denied {privilege}
+          <span title={privilege}>May not {privilegeLabel(privilege)}</span>
         </Badge>
       ))}
     </span>
@@ -207,10 +133,10 @@ export function GrantsCard({ role }: { role: Editable<RoleDef> }): ReactNode {
   return (
     <TableCard
       title="Grants"
-      hint={isPartial && 'Only those on objects where you have MANAGE_GRANTS.'}
+      hint={isPartial && 'Only those on objects where you manage access.'}
       actions={add}
       query={query}
-      empty={`${isPartial ? 'None there' : 'No grants yet'}. Policies cannot give the way to a table: grant USE_CATALOG and USE_SCHEMA here.`}
+      empty={`${isPartial ? 'None there' : 'No grants yet'}. A grant gives this role something directly, such as permission to enter a catalog and its schemas.`}
       keyOf={({ type, fullName }) => `${type} ${fullName}`}
       columns={[
         { head: 'On', className: 'w-2/5', cell: (grant) => <Securable grant={grant} /> },

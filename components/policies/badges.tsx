@@ -4,6 +4,7 @@ import { NameLink } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';
 import { capital } from '@/components/ui/format';
 import type { PolicyDef } from '@/lib/model/definitions';
+import { STATUS_WORDS } from '@/lib/model/labels';
 import type { PolicyRow } from '@/lib/services/catalog/policies';
 import { kindOf } from './draft';
 import { Sentence } from './sentence';
@@ -21,25 +22,28 @@ export function PolicyKindBadge({ policy }: { policy: PolicyDef }): ReactNode {
   return <Badge {...look}>{label}</Badge>;
 }
 
-/** A policy in a list: its kind, name and state, over its sentence. */
-export function PolicyLine({ definition, status, children }: PolicyRow & { children?: ReactNode }): ReactNode {
+/** A policy's kind, name and state, over its sentence. */
+export function PolicySummary({ definition, status, onColumns }: PolicyRow): ReactNode {
   return (
-    <li className="flex items-start gap-3 px-4 py-2.5">
-      <span className="flex w-21 shrink-0">
+    <div className="min-w-0 flex-1">
+      <div className="flex flex-wrap items-center gap-x-2 font-medium">
         <PolicyKindBadge policy={definition} />
-      </span>
-      <div className="min-w-0 flex-1">
-        <div className="flex flex-wrap items-center gap-2 font-medium">
-          <NameLink to={{ kind: 'policy', name: definition.name }} />
-          {status !== 'active' && (
-            <Badge tone={status === 'disabled' ? 'neutral' : status === 'scheduled' ? 'accent' : 'warn'}>
-              {capital(status)}
-            </Badge>
-          )}
-        </div>
-        <Sentence policy={definition} />
+        <NameLink to={{ kind: 'policy', name: definition.name }} />
+        {status !== 'active' && (
+          <Badge tone={status === 'disabled' ? 'neutral' : status === 'scheduled' ? 'accent' : 'warn'}>
+            {capital(STATUS_WORDS[status])}
+          </Badge>
+        )}
       </div>
-      {children}
+      <Sentence policy={definition} onColumns={onColumns} className="mt-0.5" />
+    </div>
+  );
+}
+
+export function PolicyLine(row: PolicyRow): ReactNode {
+  return (
+    <li className="flex px-4 py-2.5">
+      <PolicySummary {...row} />
     </li>
   );
 }

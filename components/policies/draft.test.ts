@@ -4,7 +4,7 @@ import { apply } from '@/lib/changes';
 import { describePolicy } from '@/lib/model/describe';
 import { stateOf } from '@/test/load';
 import { dice, randomWorld } from '@/test/random-world';
-import { BLANK, fromDraft, toDraft } from './draft';
+import { blankFor, fromDraft, toDraft } from './draft';
 import { fromTree, toTree, treeFaults } from './json-tree';
 
 test('opening any policy in the form and saving it changes nothing', async () => {
@@ -15,7 +15,7 @@ test('opening any policy in the form and saving it changes nothing', async () =>
   for (const world of worlds) {
     const state = await stateOf(world);
     for (const policy of state.policies.byId.values()) {
-      const value = fromDraft(toDraft(describePolicy(state, policy)));
+      const value = fromDraft(toDraft(describePolicy(state, policy), blankFor(['TABLE', 'VIEW'])));
       expect(apply(state, [{ op: 'policy.update', name: policy.name, value }]), policy.name).toBe(state);
     }
   }
@@ -23,7 +23,8 @@ test('opening any policy in the form and saving it changes nothing', async () =>
 
 test('a scope that names a column is refused, not widened to its table', async () => {
   const state = await stateOf({ version: 1, metalake: 'm' });
-  const value = fromDraft({ ...BLANK, name: 'p', bindings: [], content: { ...BLANK.content, scope: 'c.s.t.column' } });
+  const blank = blankFor(['TABLE']);
+  const value = fromDraft({ ...blank, name: 'p', bindings: [], content: { ...blank.content, scope: 'c.s.t.column' } });
   expect(() => apply(state, [{ op: 'policy.create', value }])).toThrow('c.s.t.column');
 });
 

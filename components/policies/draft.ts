@@ -1,8 +1,10 @@
 import type { BindingDef, MaskDef, PolicyDef, ScopeDef, SubjectsDef, SystemContentDef } from '@/lib/model/definitions';
 import { describeScope } from '@/lib/model/describe';
+import { actionsAt } from '@/lib/model/levels';
 import { parseName } from '@/lib/model/names';
+import { scopeName } from '@/lib/model/sentence';
 import { compact } from '@/lib/model/values';
-import type { PolicyAction } from '@/lib/model/vocabulary';
+import type { LeafType, PolicyAction } from '@/lib/model/vocabulary';
 import { fromTree, type JsonNode, toTree } from './json-tree';
 
 export type PolicyKind = 'ALLOW' | 'DENY' | 'FILTER' | 'MASK' | 'CUSTOM';
@@ -39,7 +41,7 @@ export const BLANK: PolicyForm = {
   enabled: true,
   kind: 'ALLOW',
   content: {
-    actions: ['SELECT_TABLE'],
+    actions: [],
     filter: '',
     mask: 'HASH',
     subjects: {},
@@ -52,6 +54,12 @@ export const BLANK: PolicyForm = {
   custom: toTree({}),
   bindings: [BLANK_BINDING],
 };
+
+/** A new policy, which reads these types of object. */
+export const blankFor = (types: readonly LeafType[]): PolicyForm => ({
+  ...BLANK,
+  content: { ...BLANK.content, actions: actionsAt('Read', types) },
+});
 
 export function kindOf(policy: PolicyDef): PolicyKind {
   switch (policy.policyType) {
@@ -67,9 +75,6 @@ export function kindOf(policy: PolicyDef): PolicyKind {
   }
 }
 
-export const scopeName = ({ catalog, schema, table }: ScopeDef): string =>
-  [catalog, schema, table].filter((part) => part !== undefined).join('.');
-
 /** Text that names no catalog, schema or leaf goes to the server as it is, to be refused there. */
 export function scopeOf(name: string): ScopeDef {
   const parts = parseName(name);
@@ -78,13 +83,10 @@ export function scopeOf(name: string): ScopeDef {
 
 export const attributeOf = (tag: string, valued: boolean): string => `effectiveTags.${tag}${valued ? '.values' : ''}`;
 
-export const tagOfAttribute = (condition: { attribute: string; value?: string }): string =>
-  condition.attribute.slice('effectiveTags.'.length, condition.value === undefined ? undefined : -'.values'.length);
-
 /** For a policy in its long form, as the server describes it. */
-export function toDraft(policy: PolicyDef): PolicyForm {
+export function toDraft(policy: PolicyDef, blank = BLANK): PolicyForm {
   const { name, comment = '', enabled = true, bindings = [] } = policy;
-  const draft = { ...BLANK, name, comment, enabled, bindings, kind: kindOf(policy) };
+  const draft = { ...blank, name, comment, enabled, bindings, kind: kindOf(policy) };
   if (policy.policyType === 'custom')
     return {
       ...draft,
@@ -92,7 +94,7 @@ export function toDraft(policy: PolicyDef): PolicyForm {
       gravitino: policy.gravitino,
     };
   const { scope } = policy.content;
-  return { ...draft, content: { ...BLANK.content, ...policy.content, scope: scope ? scopeName(scope) : '' } };
+  return { ...draft, content: { ...blank.content, ...policy.content, scope: scope ? scopeName(scope) : '' } };
 }
 
 export function fromDraft({

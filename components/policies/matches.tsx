@@ -1,39 +1,67 @@
 import type { ReactNode } from 'react';
-import { Paged, Row, Rows, useList } from '@/components/console/lists';
+import { type ListQuery, Paged, Row, Rows, useList } from '@/components/console/lists';
 import { NameLink } from '@/components/console/name-link';
 import { Pending, useSettled } from '@/components/preview/preview';
+import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { count } from '@/components/ui/format';
 import { SearchBox } from '@/components/ui/search-box';
 import { useDebounced } from '@/components/ui/use-debounced';
 import type { Change } from '@/lib/model/change';
+import type { AnswerOf } from '@/lib/services/console';
+import type { PolicyKind } from './draft';
 
-/** The objects that a policy would match after these changes. No changes: the form is not filled in yet. */
-export function Matches({ policy, changes }: { policy: string; changes: readonly Change[] | undefined }): ReactNode {
+type Coverage = AnswerOf<'coverage'>;
+
+export interface MatchesQuery {
+  readonly query: ListQuery<Coverage>;
+  readonly idle: boolean;
+  readonly behind: boolean;
+  readonly answer: Coverage | undefined;
+}
+
+/** What a policy would match after these changes. No changes: the form is not filled in yet. */
+export function useMatches(policy: string, changes: readonly Change[] | undefined): MatchesQuery {
   const { behind } = useSettled(changes);
   const asked = useDebounced(changes && { policy, changes: [...changes] }, 250);
   const query = useList('coverage', asked);
-  const answer = asked && !query.error ? query.data : undefined;
+  return { query, idle: !asked, behind, answer: asked && !query.error ? query.data : undefined };
+}
+
+/** A deny refuses an object, but only hides a column. */
+export function matchedText(kind: PolicyKind, { objects, columns }: { objects: number; columns: number }): string[] {
+  const isDeny = kind === 'DENY';
+  return [
+    ...(objects > 0 || columns === 0 ? [count(objects, kind === 'MASK' && objects === 0 ? 'column' : 'object')] : []),
+    ...(columns > 0 ? [`${count(columns, 'column')}${isDeny ? ' hidden' : ''}`] : []),
+  ];
+}
+
+export function Matches({ kind, of: { answer, ...pending } }: { kind: PolicyKind; of: MatchesQuery }): ReactNode {
+  const { query } = pending;
   return (
     <Card
       title="Objects that match"
-      hint={answer && !query.params.q && count(answer.total, 'object')}
+      hint={answer && matchedText(kind, answer).join(' and ')}
       actions={
         answer && (answer.total > answer.size || query.text) && <SearchBox label="Search" className="w-32" of={query} />
       }
     >
-      <Pending query={query} idle={!asked} behind={behind}>
+      <Pending {...pending}>
         {(page) => (
           <Paged
             page={page}
             listing={query}
-            empty="Nothing matches yet. It takes hold when an object in its scope gets the tag."
+            empty={`Nothing matches yet. You can save it now: it applies as soon as ${kind === 'MASK' ? 'a column' : 'an object'} gets the tag, in the Catalog.`}
           >
             {(refs) => (
               <Rows>
                 {refs.map((ref) => (
                   <Row key={ref.name}>
-                    <NameLink to={ref} />
+                    <span className="min-w-0 flex-1">
+                      <NameLink to={ref} />
+                    </span>
+                    {kind === 'DENY' && <Badge tone="bad">{ref.type === 'COLUMN' ? 'Hidden' : 'Denied'}</Badge>}
                   </Row>
                 ))}
               </Rows>

@@ -21,7 +21,7 @@ function Fields({ owners, onCatalog }: { owners?: readonly Ref[]; onCatalog: (na
   const [catalog] = useValue<string>('catalog');
   const [role] = useValue<string>('role');
   useEffect(() => onCatalog(catalog), [catalog, onCatalog]);
-  const nobody = <Nothing>Nobody yet: there is no {TECHNICAL_OWNER} to give it to.</Nothing>;
+  const nobody = <Nothing>Nobody yet: no catalog has a technical owner. Add one in the Catalog.</Nothing>;
   const holders = (owners ?? []).map((owner) => (
     <span key={`${owner.kind} ${owner.name}`} className="inline-flex items-center gap-1.5">
       <KindIcon of={owner} /> <Name>{owner.name}</Name>
@@ -38,14 +38,15 @@ function Fields({ owners, onCatalog }: { owners?: readonly Ref[]; onCatalog: (na
       <NameField
         name="catalog"
         label="Platform instance"
+        hint="A catalog stands for one instance of a platform, such as one Snowflake account."
         optional
         placeholder="Every catalog, each for its own technical owners"
         kinds={['object']}
         types={['CATALOG']}
       />
       <div className="grid gap-3 sm:grid-cols-2">
-        <TextField name="policy" label="New policy" hint="Gives EDIT_TAGS on everything in the catalog." />
-        <TextField name="role" label="New role" hint="Is granted APPLY_TAG on those tags." />
+        <TextField name="policy" label="New policy" hint="Lets them tag everything in the catalog." />
+        <TextField name="role" label="New role" hint="Lets them use those tags, and no others." />
       </div>
       <Facts of={{ 'The role goes to': owners?.length === 0 ? nobody : holders }} />
       <Notice tone="neutral">

@@ -1,22 +1,22 @@
 'use client';
 
-import { Pause, Play, Plus, ScrollText } from 'lucide-react';
-import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
+import { Plus, ScrollText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { GuardedButton } from '@/components/authority/guarded-button';
 import { useLacks } from '@/components/authority/lacks';
 import { useConsole } from '@/components/console/context';
-import { Listed, Rows, useUrlList } from '@/components/console/lists';
-import { ConfirmButton } from '@/components/form/confirm';
-import { ButtonLink } from '@/components/ui/button';
+import { ListedTable, useUrlList } from '@/components/console/lists';
+import { useUrlSorting } from '@/components/console/use-url';
+import { Term } from '@/components/help/term';
+import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Empty } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
-import type { PolicyDef } from '@/lib/model/definitions';
-import { POLICY_TYPES, type PolicyType } from '@/lib/model/vocabulary';
-import { PolicyLine } from './badges';
+import type { PolicyType } from '@/lib/model/vocabulary';
+import { usePolicyColumns } from './columns';
+import { FilterFields, useFilters } from './filters';
 
 const TYPES: Readonly<Record<PolicyType | 'all', string>> = {
   all: 'All',
@@ -26,27 +26,14 @@ const TYPES: Readonly<Record<PolicyType | 'all', string>> = {
   custom: 'Custom',
 };
 
-function Switch({ policy: { name, enabled } }: { policy: PolicyDef }): ReactNode {
-  const verb = enabled ? 'Disable' : 'Enable';
-  return (
-    <ConfirmButton
-      intent={{ to: 'policy.update', name }}
-      label={verb}
-      look="quiet"
-      small
-      icon={enabled ? Pause : Play}
-      title={`${verb} ${name}?`}
-      verb={verb}
-      message={`${verb}d policy ${name}`}
-      changes={[{ op: 'policy.update', name, value: { enabled: !enabled } }]}
-    />
-  );
-}
+const SORTS = ['name', 'tag', 'subject', 'objects', 'changed'] as const;
 
 export function Policies(): ReactNode {
-  const { pathTo } = useConsole();
-  const [{ type }, set] = useQueryStates({ type: parseAsStringLiteral(POLICY_TYPES), page: parseAsString });
-  const query = useUrlList('policies', { type: type ?? undefined });
+  const { pathTo, viewer } = useConsole();
+  const filters = useFilters();
+  const sorting = useUrlSorting(viewer.knows.holders ? [...SORTS, 'people'] : SORTS);
+  const query = useUrlList('policies', { ...filters.params, ...sorting.params });
+  const columns = usePolicyColumns(query.data?.items);
   const lacks = useLacks({ to: 'policy.create' });
   const create =
     lacks?.length === 0 ? (
@@ -56,35 +43,45 @@ export function Policies(): ReactNode {
     ) : (
       <GuardedButton label="New policy" icon={Plus} lacks={lacks} />
     );
-  const empty = (
-    <Empty icon={ScrollText} title={type ? 'No policies of this type yet' : 'No policies yet'}>
-      A policy says who may do what with the objects that carry a tag. Make a role and a tag first, then choose New
-      policy.
+  const empty = filters.isFiltered ? (
+    <Empty
+      icon={ScrollText}
+      title="No policy fits these filters"
+      action={<Button onClick={() => filters.clear()}>Show all policies</Button>}
+    />
+  ) : (
+    <Empty icon={ScrollText} title="No policies yet">
+      A policy says who may do what with the objects that have a tag, such as “analysts may read tables tagged
+      certified”. Choose New policy to write one.
     </Empty>
   );
+  const lead = (
+    <>
+      Rules for who may see what. Each applies to everything that has its <Term of="tag">tag</Term>.
+    </>
+  );
   return (
-    <Screen title="Policies" lead="Rules that hang on tags. Tag an object, and they follow." actions={create}>
+    <Screen title="Policies" lead={lead} actions={create}>
       <Card>
-        <div className="flex flex-wrap items-center justify-between gap-2 border-b px-4 py-2">
-          <Segmented
-            label="Type"
-            value={type ?? 'all'}
-            options={TYPES}
-            onChange={(next) => void set({ type: next === 'all' ? null : next, page: null })}
-          />
-          <SearchBox label="Search policies" className="w-60" of={query} />
+        <div className="space-y-2 border-b px-4 py-2">
+          <div className="flex flex-wrap items-center justify-between gap-2">
+            <Segmented
+              label="Type"
+              value={filters.chosen.type ?? 'all'}
+              options={TYPES}
+              onChange={(next) => filters.set({ type: next === 'all' ? null : next })}
+            />
+            <SearchBox label="Search policies" className="w-60" of={query} />
+          </div>
+          <FilterFields of={filters} />
         </div>
-        <Listed query={query} empty={empty}>
-          {(rows) => (
-            <Rows>
-              {rows.map((row) => (
-                <PolicyLine key={row.definition.name} {...row}>
-                  <Switch policy={row.definition} />
-                </PolicyLine>
-              ))}
-            </Rows>
-          )}
-        </Listed>
+        <ListedTable
+          query={query}
+          empty={empty}
+          sorting={sorting}
+          columns={columns}
+          keyOf={({ definition }) => definition.name}
+        />
       </Card>
     </Screen>
   );

@@ -10,7 +10,6 @@ import { DeleteButton } from '@/components/form/confirm';
 import { Form, FormFaults } from '@/components/form/form';
 import { WriteButtons } from '@/components/form/form-dialog';
 import { mayLeave, useLeaveGuard } from '@/components/form/use-leave-guard';
-import { Preview } from '@/components/preview/preview';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { CloseContext } from '@/components/ui/dialog';
 import { Select } from '@/components/ui/inputs';
@@ -20,15 +19,19 @@ import type { Change } from '@/lib/model/change';
 import type { PolicyDef } from '@/lib/model/definitions';
 import type { Result } from '@/lib/model/faults';
 import { isEqual } from '@/lib/model/values';
+import type { LeafType } from '@/lib/model/vocabulary';
 import type { Editable } from '@/lib/services/catalog/definitions';
-import { BLANK, type PolicyForm, fromDraft, toDraft } from './draft';
+import { EntryPreview } from './entry-offer';
+import { blankFor, type PolicyForm, fromDraft, toDraft } from './draft';
 import { treeFaults } from './json-tree';
-import { Matches } from './matches';
+import { Matches, useMatches } from './matches';
 import { OWNERS_TAG } from './owners-tag';
 import { OwnersTagDialog } from './owners-tag-dialog';
 import { PolicyFields } from './policy-fields';
+import { ReachCard } from './reach';
 import { Sentence } from './sentence';
-import { TEMPLATES } from './templates';
+import { templatesFor } from './templates';
+import { useEntry } from './use-entry';
 
 /** Stands in for the name while none is typed, so that the preview need not wait for one. */
 const UNNAMED = '(this policy)';
@@ -44,48 +47,38 @@ function previewable(draft: PolicyForm, base: Editable<PolicyDef> | undefined): 
   return fromDraft({ ...draft, name: draft.name.trim() ? draft.name : UNNAMED, bindings });
 }
 
-interface ConsequencesProps {
-  readonly draft: PolicyForm;
-  readonly base: Editable<PolicyDef> | undefined;
-  readonly mayEdit: boolean;
-}
-
-function Consequences({ draft, base, mayEdit }: ConsequencesProps): ReactNode {
-  const policy = previewable(draft, base);
-  if (draft.kind === 'CUSTOM' && !base) return null;
-  return (
-    <>
-      {draft.kind !== 'CUSTOM' && (
-        <Matches
-          policy={policy?.name ?? UNNAMED}
-          changes={policy && (mayEdit ? [previewChange({ ...policy, enabled: true }, base)] : [])}
-        />
-      )}
-      {mayEdit && <Preview changes={policy && [previewChange(policy, base)]} />}
-    </>
-  );
-}
-
 interface PolicyEditorProps {
   readonly latest?: Editable<PolicyDef>;
   readonly gone?: boolean;
+  /** The types of object that Read and Write stand for. */
+  readonly types: readonly LeafType[];
   /** A new policy that the Overview's first steps have filled in. Saving it leads back to them. */
   readonly start?: PolicyForm;
 }
 
 /** `latest` follows the server. The form stays on the version that it started from until its user decides otherwise. */
-export function PolicyEditor({ latest, gone, start }: PolicyEditorProps): ReactNode {
+export function PolicyEditor({ latest, gone, types, start }: PolicyEditorProps): ReactNode {
   const { pathTo, goTo } = useConsole();
   const [base, setBase] = useState(latest);
   const [saving, setSaving] = useState(false);
-  const form = useForm<PolicyForm>({ defaultValues: base ? toDraft(base.definition) : (start ?? BLANK) });
+  const [blank] = useState(() => blankFor(types));
+  const initial = base ? toDraft(base.definition, blank) : (start ?? blank);
+  const form = useForm<PolicyForm>({ defaultValues: initial });
   const draft = useWatch({ control: form.control }) as PolicyForm;
   const lacks = useLacks(base ? { to: 'policy.update', name: base.definition.name } : { to: 'policy.create' });
   const mayEdit = lacks?.length === 0;
-  const typed = mayEdit && !saving ? previewable(draft, base) : undefined;
+  const policy = saving ? undefined : previewable(draft, base);
+  const typed = mayEdit && policy ? [previewChange(policy, base)] : undefined;
+  const isCustom = draft.kind === 'CUSTOM';
+  const matches = useMatches(policy?.name ?? UNNAMED, isCustom ? undefined : policy && (typed ?? []));
+  const matchesCard = !isCustom && <Matches kind={draft.kind} of={matches} />;
+  const onColumns = matches.answer?.objects === 0 && matches.answer.columns > 0;
+  const entry = useEntry();
+  const templates = templatesFor(types);
   const [askingTags, askTags] = useState(false);
   const write = useWrite();
-  useLeaveGuard(!saving && !isEqual(draft, base ? toDraft(base.definition) : (start ?? BLANK)));
+  const isUntouched = isEqual(draft, initial);
+  useLeaveGuard(!saving && !isUntouched);
 
   const submit = async (values: PolicyForm, button?: string): Promise<Result<unknown>> => {
     const faults =
@@ -93,18 +86,16 @@ export function PolicyEditor({ latest, gone, start }: PolicyEditorProps): ReactN
     if (faults.length > 0) return { failure: { kind: 'invalid', faults } };
     const name = values.name === base?.definition.name ? values.name : values.name.trim();
     setSaving(true);
-    const result = await write(
-      [changeTo('policy', fromDraft({ ...values, name }), base)],
-      doneTo('policy', base?.definition.name, name),
-      button === 'draft',
-    );
+    const changes = [changeTo('policy', fromDraft({ ...values, name }), base)];
+    const whole = await entry.complete(changes, doneTo('policy', base?.definition.name, name));
+    const result = await write(...whole, button === 'draft');
     if (result.failure) setSaving(false);
     else goTo(start ? '' : 'policies');
     return result;
   };
   const takeTheirs = (theirs: Editable<PolicyDef>): void => {
     setBase(theirs);
-    form.reset(toDraft(theirs.definition));
+    form.reset(toDraft(theirs.definition, blank));
   };
 
   const actions = base ? (
@@ -115,12 +106,12 @@ export function PolicyEditor({ latest, gone, start }: PolicyEditorProps): ReactN
       className="w-64"
       value=""
       disabled={!mayEdit}
-      options={[{ value: '', label: 'Start from a template…' }, ...TEMPLATES.keys(), OWNERS_TAG]}
+      options={[{ value: '', label: 'Start from a template…' }, ...templates.keys(), OWNERS_TAG]}
       onChange={(title) =>
         title === OWNERS_TAG
           ? askTags(true)
-          : (isEqual({ ...draft, name: '', comment: '' }, BLANK) || mayLeave()) &&
-            form.reset({ ...(TEMPLATES.get(title) ?? BLANK), name: draft.name, comment: draft.comment })
+          : (isEqual({ ...draft, name: '', comment: '' }, blank) || mayLeave()) &&
+            form.reset({ ...(templates.get(title) ?? blank), name: draft.name, comment: draft.comment })
       }
     />
   );
@@ -138,12 +129,16 @@ export function PolicyEditor({ latest, gone, start }: PolicyEditorProps): ReactN
           className="sticky top-[calc(0.5rem+var(--top))] z-20 shadow-[0_-10px_0_2px_var(--canvas)] space-y-3 rounded-lg border border-accent/30 bg-surface px-4 py-3"
         >
           <div className="flex items-center gap-2">
-            <Sentence policy={fromDraft(draft)} className="mr-2 max-h-32 min-w-0 flex-1 overflow-y-auto text-[15px]" />
+            <Sentence
+              policy={fromDraft(draft)}
+              onColumns={onColumns}
+              className="mr-2 max-h-32 min-w-0 flex-1 overflow-y-auto text-[15px]"
+            />
             <ButtonLink href={pathTo('policies')}>Cancel</ButtonLink>
             <WriteButtons verb={base ? 'Save' : 'Create policy'} disabled={!mayEdit || saving} />
           </div>
           <FormFaults />
-          <TypedPermission changes={typed && [previewChange(typed, base)]} />
+          <TypedPermission changes={typed} />
           {gone && base && !saving && (
             <Notice tone="warn">
               <p className="font-medium">This policy has been deleted or renamed since you opened it.</p>
@@ -178,12 +173,20 @@ export function PolicyEditor({ latest, gone, start }: PolicyEditorProps): ReactN
             <Lacks lacks={lacks} />
           </Notice>
         )}
+        {latest && !gone && latest.definition.policyType !== 'custom' && <ReachCard policy={latest.definition} />}
         <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_19rem] xl:grid-cols-[minmax(0,1fr)_23rem] 2xl:grid-cols-[minmax(0,1fr)_32rem]">
           <fieldset disabled={!mayEdit} className="min-w-0 space-y-3">
-            <PolicyFields />
+            <PolicyFields types={types} />
           </fieldset>
           <div className="space-y-3 lg:sticky lg:top-[calc(6rem+var(--top))] lg:max-h-[calc(100vh-7rem-var(--top))] lg:overflow-y-auto">
-            {!saving && <Consequences draft={draft} base={base} mayEdit={mayEdit} />}
+            {!saving &&
+              (mayEdit && (base || !isCustom) ? (
+                <EntryPreview changes={typed} entry={entry} isUntouched={isUntouched && !!base}>
+                  {matchesCard}
+                </EntryPreview>
+              ) : (
+                matchesCard
+              ))}
           </div>
         </div>
       </Form>

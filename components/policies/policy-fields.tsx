@@ -9,50 +9,36 @@ import {
   useValue,
 } from '@/components/form/fields';
 import { Field } from '@/components/form/form';
+import { Term } from '@/components/help/term';
 import { Card } from '@/components/ui/card';
-import { Checkbox, Select, toggled } from '@/components/ui/inputs';
+import { Select } from '@/components/ui/inputs';
 import { Segmented } from '@/components/ui/segmented';
 import type { MaskDef } from '@/lib/model/definitions';
-import { EDIT_ACTIONS, NAMED_MASKS, POLICY_ACTIONS, type PolicyAction } from '@/lib/model/vocabulary';
+import type { LeafType, NamedMask } from '@/lib/model/vocabulary';
+import { ActionsField } from './actions-field';
 import { POLICY_KINDS } from './badges';
 import { CustomField } from './custom-field';
 import type { PolicyKind } from './draft';
 import { BindingsField } from './selector-builder';
-import { MASK_WORDS } from './sentence';
 import { SubjectsField } from './subjects-field';
 
 const KINDS = (Object.keys(POLICY_KINDS) as PolicyKind[]).map((value) => ({ value, label: POLICY_KINDS[value].label }));
-const MASKS = [
-  ...NAMED_MASKS.map((value) => ({ value, label: `${value}: ${MASK_WORDS[value]}` })),
-  { value: 'EXPRESSION', label: 'An SQL expression' } as const,
-];
+const MASK_LABELS: Readonly<Record<NamedMask | 'EXPRESSION', string>> = {
+  HASH: 'Hash: a code that hides the value, and still joins',
+  REDACT: 'Redact: show ****',
+  LAST_4: 'Keep the last four characters',
+  YEAR: 'Keep the year of a date',
+  NULLIFY: 'Empty it: show NULL',
+  EXPRESSION: 'Replace it by an SQL expression',
+};
 
-function ActionsField(): ReactNode {
-  const [actions, set] = useValue<PolicyAction[]>('content.actions');
-  return (
-    <Field path="content.actions" label="Actions">
-      {() => (
-        <div className="grid grid-cols-[repeat(auto-fill,minmax(9.5rem,1fr))] gap-y-1">
-          {POLICY_ACTIONS.map((action) => (
-            <Checkbox
-              key={action}
-              checked={actions.includes(action)}
-              onChange={(on) => set(toggled(actions, action, on))}
-            >
-              <span className="name text-xs leading-5">{action}</span>
-            </Checkbox>
-          ))}
-          <Checkbox
-            checked={EDIT_ACTIONS.every((action) => actions.includes(action))}
-            onChange={(on) => set(EDIT_ACTIONS.reduce((all, action) => toggled(all, action, on), actions))}
-          >
-            <span className="text-xs leading-5">Every EDIT action</span>
-          </Checkbox>
-        </div>
-      )}
-    </Field>
-  );
-}
+const KIND_HINTS: Readonly<Record<PolicyKind, string>> = {
+  ALLOW: 'Lets people use what has a tag.',
+  DENY: 'Refuses people, whatever else allows them. On a column, it hides just that column.',
+  FILTER: 'People who may read a table see only some of its rows. It lets nobody in.',
+  MASK: 'People who may read a table see a stand-in for a column’s values. It lets nobody in.',
+  CUSTOM: 'Stores content for another system to read. It changes nobody’s access.',
+};
 
 function MaskField(): ReactNode {
   const [mask, set] = useValue<MaskDef>('content.mask');
@@ -61,13 +47,16 @@ function MaskField(): ReactNode {
       <Field
         path="content.mask"
         label="Mask"
-        hint={typeof mask === 'string' && 'On a column whose type it does not fit, a mask gives NULL.'}
+        hint={
+          typeof mask === 'string' &&
+          'Where it does not fit a column’s type, such as a hash of a number, the column shows NULL.'
+        }
       >
         {(control) => (
           <Select
             {...control}
             value={typeof mask === 'string' ? mask : 'EXPRESSION'}
-            options={MASKS}
+            options={MASK_LABELS}
             onChange={(next) => set(next === 'EXPRESSION' ? { expression: '' } : next)}
           />
         )}
@@ -85,7 +74,7 @@ function MaskField(): ReactNode {
   );
 }
 
-export function PolicyFields(): ReactNode {
+export function PolicyFields({ types }: { types: readonly LeafType[] }): ReactNode {
   const [kind, setKind] = useValue<PolicyKind>('kind');
   const evaluated = kind !== 'CUSTOM';
   return (
@@ -95,11 +84,14 @@ export function PolicyFields(): ReactNode {
           <TextField name="name" label="Name" placeholder="analyst_read_certified" />
           <CommentField />
         </div>
-        <div className="flex flex-wrap items-center justify-between gap-3">
+        <div className="flex flex-wrap items-center justify-between gap-x-3 gap-y-1">
           <Segmented label="Kind" value={kind} options={KINDS} onChange={setKind} />
           <CheckField name="enabled" label="Enabled" />
+          <p className="basis-full text-xs text-muted">{KIND_HINTS[kind]}</p>
         </div>
-        {(kind === 'ALLOW' || kind === 'DENY') && <ActionsField />}
+        {(kind === 'ALLOW' || kind === 'DENY') && (
+          <ActionsField label={kind === 'ALLOW' ? 'They may' : 'They may not'} types={types} />
+        )}
         {kind === 'FILTER' && (
           <TextField
             name="content.filter"
@@ -120,7 +112,16 @@ export function PolicyFields(): ReactNode {
       )}
       <Card padded>
         <BindingsField />
-        {evaluated && <ScopeField name="content.scope" />}
+        {evaluated && (
+          <ScopeField
+            name="content.scope"
+            hint={
+              <>
+                A <Term of="scope">scope</Term> limits it to one catalog, schema or table.
+              </>
+            }
+          />
+        )}
       </Card>
       {evaluated && (
         <Card padded>
@@ -132,7 +133,12 @@ export function PolicyFields(): ReactNode {
             name="content.supersedes"
             kind="policy"
             label="Supersedes"
-            hint="Where both apply, those are set aside. There is no other precedence."
+            hint={
+              <>
+                For an exception: where both apply, this policy <Term of="supersede">supersedes</Term> those, and counts
+                in their place.
+              </>
+            }
           />
         </Card>
       )}

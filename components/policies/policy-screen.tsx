@@ -5,24 +5,29 @@ import type { ReactNode } from 'react';
 import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
 import { Screen } from '@/components/ui/screen';
+import type { PolicyForm } from './draft';
 import { PolicyEditor } from './policy-editor';
 import { startOf } from './start';
 
-function ExistingPolicy({ name }: { name: string }): ReactNode {
-  const query = useView('policy', { name }, { fresh: true });
+export function PolicyScreen(): ReactNode {
+  const url = useSearchParams();
+  const name = url.get('name');
+  return <PolicyPage key={name} name={name} start={name === null ? startOf(url) : undefined} />;
+}
+
+/** Without a name, the policy is a new one. */
+function PolicyPage({ name, start }: { name: string | null; start: PolicyForm | undefined }): ReactNode {
+  const types = useView('leafTypes', {});
+  const stored = useView('policy', name === null ? undefined : { name }, { fresh: true });
   // Once the form is open it stays, with what was typed, even if the policy is deleted meanwhile.
-  if (query.data) return <PolicyEditor latest={query.data} gone={query.error?.failure.kind === 'missing'} />;
+  const gone = stored.error?.failure.kind === 'missing';
+  if (types.data && (name === null || stored.data))
+    return <PolicyEditor latest={stored.data} gone={gone} types={types.data} start={start} />;
   return (
-    <Screen title="Policy">
-      <Loaded query={query} framed>
+    <Screen title={name === null ? 'New policy' : 'Policy'}>
+      <Loaded<unknown> query={name === null || stored.data ? types : stored} framed>
         {() => null}
       </Loaded>
     </Screen>
   );
-}
-
-export function PolicyScreen(): ReactNode {
-  const query = useSearchParams();
-  const name = query.get('name');
-  return name === null ? <PolicyEditor start={startOf(query)} /> : <ExistingPolicy key={name} name={name} />;
 }

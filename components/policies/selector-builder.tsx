@@ -1,15 +1,21 @@
-import { ListPlus, Plus, X } from 'lucide-react';
+import { ListPlus, Plus, Tag, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { NamePicker } from '@/components/console/pickers';
 import { CommentField, NameField, SelectField, TextField, useValue } from '@/components/form/fields';
+import { StayContext } from '@/components/form/change-dialog';
+import { Opens } from '@/components/form/opens';
+import { TagDialog } from '@/components/tags/tag-dialog';
 import { Field } from '@/components/form/form';
 import { RowsField } from '@/components/form/rows-field';
 import { useAllowedValues } from '@/components/tags/values-field';
 import { Button, IconButton } from '@/components/ui/button';
+import { capital, lower } from '@/components/ui/format';
 import { Select } from '@/components/ui/inputs';
 import type { BindingDef, ConditionDef, SelectorDef } from '@/lib/model/definitions';
+import { tagOfAttribute } from '@/lib/model/sentence';
+import { SYSTEM_ALL } from '@/lib/model/state';
 import { OBJECT_TYPES } from '@/lib/model/vocabulary';
-import { attributeOf, BLANK_BINDING, tagOfAttribute } from './draft';
+import { attributeOf, BLANK_BINDING } from './draft';
 
 type Group = Extract<ConditionDef, { conditions: unknown }>;
 type Leaf = Exclude<ConditionDef, Group>;
@@ -19,11 +25,13 @@ const TAGS = { kinds: ['tag'], builtIn: true } as const;
 const SELECTORS = {
   ALL_VALUES: 'with any value',
   TAG_VALUE: 'with the value',
-  OBJECT_TYPE: 'on one type',
+  OBJECT_TYPE: 'on one kind of object',
   EXPRESSION: 'under conditions',
 };
 
-const TESTS = { CONTAINS: 'has value', NOT_CONTAINS: 'lacks value', EXISTS: 'is there', NOT_EXISTS: 'is absent' };
+const TYPES = OBJECT_TYPES.map((value) => ({ value, label: `${capital(lower(value))}s` }));
+
+const TESTS = { CONTAINS: 'has value', NOT_CONTAINS: 'lacks value', EXISTS: 'is on it', NOT_EXISTS: 'is not on it' };
 
 const JOINS = { ALL_OF: 'All of these', ANY_OF: 'Any of these' };
 
@@ -140,7 +148,8 @@ function BindingEditor({
   binding: BindingDef;
 }): ReactNode {
   const [, setSelector] = useValue<SelectorDef>(`${path}.selector`);
-  const first = leafOf(useAllowedValues(tag)?.length ? 'CONTAINS' : 'EXISTS', tag);
+  const isEvery = tag === SYSTEM_ALL.name;
+  const first = leafOf(useAllowedValues(tag)?.length ? 'CONTAINS' : 'EXISTS', isEvery ? '' : tag);
   const expression = selector.type === 'EXPRESSION' && selector.expression;
   const inner = `${path}.selector.expression`;
   return (
@@ -148,10 +157,10 @@ function BindingEditor({
       <div className="flex flex-wrap items-start gap-1.5">
         <NameField name={`${path}.tag`} label="Tag" className="flex-1 basis-32" {...TAGS} placeholder="Choose a tag" />
         <Select
-          aria-label="Selector"
-          className="w-38"
+          aria-label="Which of them"
+          className="w-46"
           value={selector.type}
-          options={SELECTORS}
+          options={isEvery ? { ...SELECTORS, ALL_VALUES: 'whatever its tags' } : SELECTORS}
           onChange={(type) => setSelector(blankSelector(type, first))}
         />
         {selector.type === 'TAG_VALUE' && <ValueField name={`${path}.selector.value`} tag={tag} />}
@@ -160,7 +169,7 @@ function BindingEditor({
             name={`${path}.selector.value`}
             label="Object type"
             className="flex-1 basis-24"
-            options={OBJECT_TYPES}
+            options={TYPES}
           />
         )}
         <CommentField name={`${path}.comment`} className={comment ? 'basis-full' : 'w-24'} />
@@ -179,10 +188,17 @@ export function BindingsField(): ReactNode {
   return (
     <RowsField
       name="bindings"
-      label="Bound to tags"
-      noun="binding"
+      label="On what is tagged"
+      noun="tag"
       blank={BLANK_BINDING}
-      hint="Any one binding is enough. Tags are inherited down the tree, and system_all is on everything."
+      hint="Any one of these tags is enough. A tag on a catalog or a schema counts for everything in it."
+      more={
+        <StayContext value>
+          <Opens intent={{ to: 'tag.create' }} label="Create a tag" icon={Tag} look="quiet" small>
+            <TagDialog />
+          </Opens>
+        </StayContext>
+      }
     >
       {(path, binding) => <BindingEditor path={path} binding={binding} />}
     </RowsField>

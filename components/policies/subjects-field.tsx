@@ -8,9 +8,9 @@ import { Button, IconButton } from '@/components/ui/button';
 import { ChipsInput } from '@/components/ui/chips';
 import { Checkbox, Select } from '@/components/ui/inputs';
 import type { SubjectsDef } from '@/lib/model/definitions';
+import { OWNED_WORDS, ownerTypeLabel } from '@/lib/model/labels';
 import { OWNED_THINGS } from '@/lib/model/vocabulary';
 import type { Ref } from '@/lib/services/refs';
-import { OWNED_WORDS } from './sentence';
 
 const KINDS = ['role', 'group', 'user'] as const;
 const THINGS = { ...OWNED_WORDS, CATALOG: 'the platform instance (catalog)' };
@@ -69,6 +69,7 @@ export function SubjectsField({ name, ...field }: NamedField): ReactNode {
               <ChipsInput
                 aria-label="Ownership types"
                 list={typesList}
+                labelOf={ownerTypeLabel}
                 placeholder={entry.types ? 'Another type' : 'Of any type, or name some'}
                 value={entry.types ?? []}
                 onChange={(types) =>

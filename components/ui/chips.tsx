@@ -33,10 +33,11 @@ export const CHIP_BOX = clsx(CONTROL, 'flex flex-wrap items-center gap-1 px-1! p
 type ChipsInputProps = Omit<ComponentProps<'input'>, 'value' | 'onChange'> & {
   readonly value: readonly string[];
   readonly onChange: (value: string[]) => void;
+  readonly labelOf?: (item: string) => string;
 };
 
 /** Free text values. Enter, or leaving the field, adds what was typed. */
-export function ChipsInput({ value, onChange, ...rest }: ChipsInputProps): ReactNode {
+export function ChipsInput({ value, onChange, labelOf = String, ...rest }: ChipsInputProps): ReactNode {
   const [text, setText] = useState('');
   const add = (): void => {
     if (text.trim()) onChange(toggled(value, text.trim(), true));
@@ -50,7 +51,7 @@ export function ChipsInput({ value, onChange, ...rest }: ChipsInputProps): React
       )}
     >
       {value.map((item) => (
-        <Chip key={item} label={item} onRemove={() => onChange(toggled(value, item, false))} />
+        <Chip key={item} label={labelOf(item)} onRemove={() => onChange(toggled(value, item, false))} />
       ))}
       <input
         autoComplete="off"

@@ -15,7 +15,7 @@ export async function play(me: Presenter) {
   await me.say('Ethan is no administrator. His group owns one platform instance: the warehouse.', owned);
 
   await me.find('owners_edit_tags');
-  await expect(me.card('In words')).toContainText('TECHNICAL_OWNER');
+  await expect(me.card('In words')).toContainText('technical owner');
   await me.say('One policy lets the technical owners of each instance look after what is in it.', me.card('In words'));
 
   await me.find(COHORTS);

@@ -8,7 +8,7 @@ export const cast = [['grace.adeyemi', 'who runs data governance at Larkspur Out
 
 export async function play(me: Presenter) {
   await me.go('Policies');
-  const policy = me.page.getByRole('main').getByRole('listitem').filter({ hasText: POLICY });
+  const policy = me.page.getByRole('main').getByRole('row').filter({ hasText: POLICY });
   await expect(policy).toContainText('tagged certified in lakehouse.finance.');
   await me.say('A policy names no table. It hangs on a tag, and reads as a sentence.', policy);
 

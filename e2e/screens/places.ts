@@ -24,9 +24,15 @@ export const PAGES: Record<string, { empty?: string; queries?: string[] }> = {
   '/import': { empty: 'Choose a file or a database to start' },
   '/owned': {},
   '/people': { queries: ['?kind=user&name=alice.moreau', '?kind=group&name=finance', '?kind=role&name=support_agent'] },
-  '/policies': { empty: 'No policies yet' },
+  '/policies': { empty: 'No policies yet', queries: ['', '?tag=pii&sort=people&desc=true'] },
   '/policies/edit': {
-    queries: ['', '?name=hash_contact_details', '?name=owners_edit_tags', '?name=purge_after_retention'],
+    queries: [
+      '',
+      '?name=hash_contact_details',
+      '?name=owners_edit_tags',
+      '?name=carriers_read_shared',
+      '?name=purge_after_retention',
+    ],
   },
   '/review': { empty: 'Nobody can read this' },
   '/rollout': { empty: 'No database enforces these policies yet' },

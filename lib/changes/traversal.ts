@@ -4,6 +4,7 @@
  */
 import {
   both,
+  bySubjects,
   type ContextNode,
   type Covered,
   either,
@@ -11,6 +12,7 @@ import {
   engineOf,
   Evaluator,
   minus,
+  namesOwners,
   NO_SUBJECTS,
   NOBODY,
   type ResolvedSubjects,
@@ -21,9 +23,9 @@ import {
 } from '../engine';
 import type { Change } from '../model/change';
 import { LIMITS } from '../model/limits';
-import { append, remember } from '../model/maps';
+import { remember } from '../model/maps';
 import { byText, freeName, lineageOf, parseName } from '../model/names';
-import { type AccessPolicy, type Id, nameOf, type Role, type State } from '../model/state';
+import { type AccessPolicy, type DataObject, type Id, nameOf, type Role, type State } from '../model/state';
 import { distinct } from '../model/values';
 import { actionsOf, isDataAction, isOneOf, TRAVERSAL_PRIVILEGES, type TraversalPrivilege } from '../model/vocabulary';
 
@@ -94,8 +96,10 @@ interface EntryRole {
   /** Every gate that its holders are meant to pass, whether or not they can already. */
   readonly meantGates: Set<string>;
   readonly groups: Set<Id>;
-  readonly meantGroups: Set<Id>;
-  users: UserSet;
+  /** The groups that are meant as a whole: a list for each entry that shares the role. */
+  readonly meantGroups: Set<readonly Id[]>;
+  /** The members of `groups`, and the users who get it by name. */
+  holders: UserSet;
   meant: UserSet;
 }
 
@@ -127,6 +131,10 @@ class Planner {
       .filter((id) => !except.groups.includes(id) && !both(people.inGroup(id), excepted))
       .map((id) => ({ id, members: people.inGroup(id), size: sizeOf(people.inGroup(id)) }))
       .sort((a, b) => b.size - a.size);
+    const groupIds = groups.map(({ id }) => id);
+    const emptyGroups = groups.filter(
+      ({ id, members }) => subjects.groups.includes(id) && !both(members, this.ordinary),
+    );
 
     for (const place of distinct(distinct(places).map(containerOf))) {
       const gates = gatesTo(this.engine, place);
@@ -150,17 +158,21 @@ class Planner {
 
       const entry = this.entryRole(purpose === undefined ? `enter_${place ?? 'everywhere'}` : `enter_for_${purpose}`);
       let isNeeded = left !== NOBODY;
+      left = minus(left, entry.holders);
+      entry.holders = either(entry.holders, left);
       for (const { id, members } of groups) {
-        entry.meantGroups.add(id);
-        const isWaiting = subjects.groups.includes(id) && !both(members, this.ordinary);
-        const held = this.state.groups.byId.get(id)?.roles ?? [];
-        if (isWaiting ? this.missingForNewcomers(gates, held).length === 0 : !both(members, left)) continue;
+        if (!both(members, left)) continue;
         entry.groups.add(id);
+        entry.holders = either(entry.holders, members);
         left = minus(left, members);
+      }
+      for (const { id } of emptyGroups) {
+        if (this.missingForNewcomers(gates, this.state.groups.byId.get(id)?.roles ?? []).length === 0) continue;
+        entry.groups.add(id);
         isNeeded = true;
       }
-      entry.users = either(entry.users, left);
       entry.meant = either(entry.meant, meant);
+      entry.meantGroups.add(groupIds);
       for (const gate of gates) entry.meantGates.add(keyOf(gate));
       for (const gate of isNeeded ? gates : []) entry.gates.set(keyOf(gate), gate);
       if (isNeeded) this.places.add(place);
@@ -226,7 +238,7 @@ class Planner {
       meantGates: new Set(),
       groups: new Set(),
       meantGroups: new Set(),
-      users: NOBODY,
+      holders: NOBODY,
       meant: NOBODY,
     }));
   }
@@ -244,17 +256,19 @@ class Planner {
     if (!carried || isNamed) return false;
     const holders = engine.people.holding(role.id);
     const groups = this.groupsGiven(role);
-    const gainsHolders = minus(entry.users, holders) !== NOBODY || [...entry.groups].some((id) => !groups.includes(id));
+    const gainsHolders =
+      minus(entry.holders, holders) !== NOBODY || [...entry.groups].some((id) => !groups.includes(id));
     if (gainsHolders && carried.some((key) => !entry.meantGates.has(key))) return false;
     const gainsGrants = [...entry.gates.keys()].some((key) => !carried.includes(key));
-    return !gainsGrants || (!minus(holders, entry.meant) && groups.every((id) => entry.meantGroups.has(id)));
+    const meantGroups = new Set([...entry.meantGroups].flat());
+    return !gainsGrants || (!minus(holders, entry.meant) && groups.every((id) => meantGroups.has(id)));
   }
 
   private groupsGiven(role: Role): Id[] {
     return [...this.state.groups.byId.values()].filter(({ roles }) => roles.includes(role.id)).map(({ id }) => id);
   }
 
-  private providing(name: string, { gates, groups, users }: EntryRole): Change[] {
+  private providing(name: string, { gates, groups, holders }: EntryRole): Change[] {
     const { people } = this.engine;
     const role = this.state.roles.byName.get(name);
     const carried = new Set(role && carriedBy(role));
@@ -268,7 +282,7 @@ class Planner {
         .filter((id) => !given.includes(id))
         .map((id): Change => ({ op: 'role.give', role: name, kind: 'group', name: nameOf(this.state.groups, id) })),
       ...people.userIndex
-        .namesIn(minus(users, covered))
+        .namesIn(minus(holders, covered))
         .map((user): Change => ({ op: 'role.give', role: name, kind: 'user', name: user })),
     ];
   }
@@ -307,24 +321,22 @@ export function* traversalGrants(state: State, entrants: readonly Entrants[]): T
   return planner.result();
 }
 
-/** Whom an allow lets use some of the objects that it matches. Its stewardship actions need no permission to enter. */
-export function* entrantsOf(
-  state: State,
-  policy: AccessPolicy,
-  matched: readonly Pick<Covered, 'object' | 'parent'>[],
-): Task<Entrants[]> {
-  const actions = policy.actions.filter(isDataAction);
-  const leaves = matched.filter(({ object }) => actions.some((action) => actionsOf(object.type).includes(action)));
-  const { subjects, except, name: purpose } = policy;
-  if (subjects.owners.length + except.owners.length === 0)
-    return [{ subjects, except, purpose, places: distinct(leaves.flatMap(({ parent }) => parent?.fullName ?? [])) }];
+/** A leaf, with the schema that holds it. */
+export type Leaf = Pick<Covered, 'object' | 'parent'>;
 
-  // The owners differ from leaf to leaf, so one role for the whole policy would let each into the others' schemas.
-  const placesOf = new Map<Pick<Entrants, 'subjects' | 'except'>, string[]>();
-  for (const { object, parent } of leaves) {
-    const match = engineOf(state).locate(object.fullName)?.context.resolve(policy);
-    if (match && parent) append(placesOf, match, parent.fullName);
-    yield;
-  }
-  return [...placesOf].map(([match, places]) => ({ subjects: match.subjects, except: match.except, places }));
+/** Whether a policy gives a data action on an object. Stewardship needs no permission to enter. */
+export const givesDataOn = ({ actions }: AccessPolicy, { type }: DataObject): boolean =>
+  actions.some((action) => isDataAction(action) && actionsOf(type).includes(action));
+
+/** Whom an allow lets use these of the objects that it matches. */
+export function* entrantsOf(state: State, policy: AccessPolicy, matched: readonly Leaf[]): Task<Entrants[]> {
+  const leaves = matched.filter(({ object }) => givesDataOn(policy, object));
+  // Owners differ from leaf to leaf, so one role for the whole policy would let each into the others' schemas.
+  const purpose = namesOwners(policy) ? undefined : policy.name;
+  return Array.from(yield* bySubjects(state, policy, leaves), ([{ subjects, except }, theirs]) => ({
+    subjects,
+    except,
+    purpose,
+    places: distinct(theirs.flatMap(({ parent }) => parent?.fullName ?? [])),
+  }));
 }

@@ -38,7 +38,8 @@ export type PoliciesByTag = ReadonlyMap<Id, TagCandidates>;
 export const isEvaluated = (policy: Policy | undefined): policy is SystemPolicy =>
   !!policy?.enabled && policy.type !== 'custom';
 
-const namesOwners = ({ subjects, except }: SystemPolicy): boolean => subjects.owners.length + except.owners.length > 0;
+export const namesOwners = ({ subjects, except }: SystemPolicy): boolean =>
+  subjects.owners.length + except.owners.length > 0;
 const isLocal = (policy: SystemPolicy): boolean => namesOwners(policy) || policy.supersedes.length > 0;
 const idsOf = (owners: readonly Owner[]): string => owners.map(({ id }) => id).join();
 

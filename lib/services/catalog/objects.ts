@@ -14,7 +14,7 @@ import {
 } from '../../engine';
 import { isWithin } from '../../model/names';
 import { ITSELF } from '../../model/origins';
-import { type Assignment, type Column, nameOf, type State, type SystemPolicy } from '../../model/state';
+import { type Assignment, type Column, nameOf, type Policy, type State, type SystemPolicy } from '../../model/state';
 import type { TagValue } from '../../model/tagging';
 import { type Found, fullNameOf } from '../../model/tree';
 import { ADMIN_PRIVILEGES, isOneOf } from '../../model/vocabulary';
@@ -141,17 +141,21 @@ export const policiesInForce = view('members', ofObject.extend({ page: pageNumbe
   const policiesOn = ({ policyGroups }: { policyGroups: Matches }): SystemPolicy[] =>
     policyGroups.perPolicy().all.map(({ policy }) => policy);
   const kinds = column ? [context.columnClass(column.tags)] : columnClassesIn(context, [located.object]);
+  const onObject: readonly Policy[] = policiesOn(context).filter(
+    (policy) => isContainer || bearsOn(policy, context.type),
+  );
   const matching = new Set([
-    ...(column ? [] : policiesOn(context)).filter((policy) => isContainer || bearsOn(policy, context.type)),
+    ...(column ? [] : onObject),
     ...kinds.flatMap(policiesOn).filter((policy) => bearsOnColumn(policy, context.type)),
   ]);
   const custom = [...state.policies.byId.values()].filter(
     ({ type, enabled, bindings }) =>
       type === 'custom' && enabled && bindings.some((binding) => bindingMatches(binding, own, 'allow')),
   );
-  return mapPage(paged([...matching, ...custom].sort(byName), asked.page, 10), (policy) =>
-    policyRow(state, policy, now),
-  );
+  return mapPage(paged([...matching, ...custom].sort(byName), asked.page, 10), (policy) => ({
+    ...policyRow(state, policy, now),
+    onColumns: !onObject.includes(policy),
+  }));
 });
 
 /** The grants on an object itself and above it. The administrative ones have no say there, so not everyone gets them. */

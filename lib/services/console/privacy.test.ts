@@ -109,6 +109,8 @@ const QUESTIONS = [
   ...each(WRITES, (changes) => each(['users', 'objects'], (list) => ({ changes, list, policy: 'read_certified' }))),
   ...[{ scope: 'hr' }, { tag: 'pii' }, { group: 'finance' }, { group: 'secret_project' }],
   { tag: 'pii', objects: OBJECTS },
+  ...each(['read_certified', 'hash_pii'], (policy) => ({ policy, policies: [policy] })),
+  ...[{ sort: 'people' }, { reach: 'none' }, { subject: { kind: 'user', name: 'bob' } }],
   ...each(['toDecide', 'closed'], (box) => ({ box })),
 ];
 

@@ -21,7 +21,10 @@ export {
 export { names } from '../catalog/names';
 export { children, columns, grantsOn, object, policiesInForce } from '../catalog/objects';
 export { catalogOwners, myOwnerships, ownerTypes, stewards } from '../catalog/ownership';
-export { policies } from '../catalog/policies';
+export { leafTypes } from '../policies/leaf-types';
+export { policies, policyReaches } from '../policies/listing';
+export { coverage, policyPeople, policyReach } from '../policies/reach';
+export { entryOffer } from '../policies/entry';
 export { related } from '../catalog/related';
 export { catalogMatches, catalogSearch } from '../catalog/search';
 export { tagging, tagValues } from '../catalog/tagging';
@@ -40,7 +43,7 @@ export { trends } from '../overview/trends';
 export { planEdits } from '../plans/edits';
 export { planExplanations, planFacet, planPairs } from '../plans/entries';
 export { future } from '../plans/future';
-export { coverage, preview, previewBroken, previewFindings, previewNewColumns } from '../plans/preview';
+export { preview, previewBroken, previewFindings, previewNewColumns } from '../plans/preview';
 export {
   planBroken,
   planCounterexamples,

@@ -4,7 +4,6 @@ import { visibleBroken, visiblePlan, visibleFindingsDiff, visibleUsers } from '.
 import {
   actionOn,
   brokenSentence,
-  coverageOf,
   engineOf,
   type NewColumn,
   newColumnsOf,
@@ -32,7 +31,7 @@ const ROWS = 6;
 /** A form asks several views about the same changes. They get one state, so that what the engine works out is shared. */
 const lastPreviewed = new WeakMap<State, { changes: readonly Change[]; after: State }>();
 
-async function sidesOf(
+export async function sidesOf(
   context: Context,
   asked: readonly Change[],
 ): Promise<ComparedStates & { needsApproval: boolean }> {
@@ -110,14 +109,3 @@ export const previewBroken = view('members', z.object({ changes, page: pageNumbe
   const broken = await context.run(visibleBroken(context.rights, before, after));
   return mapPage(paged(broken, asked.page, 3), brokenSentence);
 });
-
-/** The objects that a policy matches, now or after some changes. */
-export const coverage = view(
-  'members',
-  z.object({ policy: z.string(), changes, ...listParams }),
-  async (context, asked) => {
-    const state = asked.changes.length > 0 ? (await context.preview(asked.changes)).after : context.state;
-    const names = await context.run(coverageOf(state, asked.policy));
-    return mapPage(searched(names, String, asked, ROWS), (name) => refByName(name, state));
-  },
-);
