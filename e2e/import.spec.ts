@@ -22,7 +22,7 @@ async function choose(person: Operator, name: string, ...lines: string[]) {
 async function apply(person: Operator, revision: number) {
   await person.click('Apply…', person.page.getByRole('main'));
   await person.save('Apply');
-  await expect(person.page).toHaveURL(new RegExp(`revision=${revision}$`));
+  await expect(person.page.getByRole('main')).toContainText(`This import was applied as revision ${revision}.`);
 }
 
 async function downloaded(person: Operator, link: string) {
@@ -68,6 +68,7 @@ test('a sheet is mapped, planned and applied; again without a tag, that goes and
     expect(await downloaded(me, 'All as CSV')).toMatch(/^matched,"tags\.csv, row 3",.*EMAIL/m);
     expect(await tagsOf(me)).toEqual([]);
     await apply(me, 2);
+    await expect(page.getByRole('main')).toContainText('Next, tag what is sensitive.');
     expect(await tagsOf(me)).toEqual(['lake.sales.leads pii', `${ORDERS} certified`, `${ORDERS}.email pii`]);
   });
 

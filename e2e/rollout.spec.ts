@@ -95,7 +95,7 @@ test.describe('PostgreSQL', () => {
 
     await ann.go('My access');
     const name = '"tagwarden_sales"."customers"';
-    await expect(ann.page.getByRole('main')).toContainText(`query the masking view ${name}`);
+    await expect(ann.page.getByRole('main')).toContainText(`query the masking view:${name}`);
     expect(await shop.asAnn(`SELECT email FROM ${name}`)).toEqual([{ email: '****' }]);
     shop.remove();
   });

@@ -72,15 +72,15 @@ export function InviteDialog({ user, ...props }: { user: string; isReset: boolea
       })}
     >
       <p>
-        {isReset
-          ? 'Their password, the sessions that it began and their tokens end now. '
-          : 'Any earlier link stops working. '}
-        You get a link that lets them choose a password, once, within {LIMITS.invitationHours} hours.
+        {isReset && 'Their password, the sessions that it began and their tokens end now. '}
+        You get a link to send them. It lets them choose a password, once, within {LIMITS.invitationHours} hours, and
+        replaces any earlier link.
       </p>
       {isReset && <p className="text-muted">{UNDER_FOUR_EYES}</p>}
       {!viewer.isAdministrator && (
         <p className="text-muted">
-          As you hold the link, they can use only privileges that you have too, until the server’s administrator confirms their account. If they are given more than you have before they open it, the link stops working.
+          As you hold the link, they can use only privileges that you have too, until the server’s administrator
+          confirms their account. If they are given more than you have before they open it, the link stops working.
         </p>
       )}
     </SecretDialog>
@@ -154,7 +154,10 @@ export function UnlinkDialog({ user }: { user: string }): ReactNode {
       danger
       submit={() => settle(actions.unlinkIdentity(metalake, user), `Unlinked ${user}`)}
     >
-      <p>The sessions that single sign-on began end now. Groups stay as they are, and no longer follow those at the identity provider.</p>
+      <p>
+        The sessions that single sign-on began end now. Groups stay as they are, and no longer follow those at the
+        identity provider.
+      </p>
     </FormDialog>
   );
 }

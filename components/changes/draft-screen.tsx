@@ -30,9 +30,10 @@ interface ApplyProps {
   readonly id: number;
   readonly name: string;
   readonly summary: AnswerOf<'planSummary'>;
+  readonly stays?: boolean;
 }
 
-function ApplyDialog({ id, name, ...props }: ApplyProps): ReactNode {
+function ApplyDialog({ id, name, stays, ...props }: ApplyProps): ReactNode {
   const { metalake, actions, closeDraft, refresh, goTo } = useConsole();
   const router = useRouter();
   const propose = usePropose();
@@ -59,7 +60,7 @@ function ApplyDialog({ id, name, ...props }: ApplyProps): ReactNode {
     if (!result.failure) {
       toast.success(`Applied as revision ${result.value.revision}`);
       closeDraft(id);
-      router.push(screenPath(result.value.metalake, 'changes', { revision: result.value.revision }));
+      if (!stays) router.push(screenPath(result.value.metalake, 'changes', { revision: result.value.revision }));
     }
     await refresh();
     return result;
@@ -87,9 +88,11 @@ interface DraftButtonsProps {
   readonly plan: SeenPlan;
   /** The screen to go to once it is discarded. */
   readonly leaveTo: string;
+  /** Once it is applied the screen says so itself, in place of going to the new revision. */
+  readonly stays?: boolean;
 }
 
-export function DraftButtons({ id, name, mayChange, plan, leaveTo }: DraftButtonsProps): ReactNode {
+export function DraftButtons({ id, name, mayChange, plan, leaveTo, stays }: DraftButtonsProps): ReactNode {
   const { metalake, actions, closeDraft, goTo, refresh } = useConsole();
   const draft = useView('draft', { id, page: 1 }).data;
   const intent: Intent | undefined = mayChange ? undefined : { to: 'metalake.own' };
@@ -116,7 +119,7 @@ export function DraftButtons({ id, name, mayChange, plan, leaveTo }: DraftButton
         icon={Check}
         disabled={!plan.summary || plan.moved || !draft || draft.stale > 0 || draft.changesNothing}
       >
-        {plan.summary && <ApplyDialog id={id} name={name} summary={plan.summary} />}
+        {plan.summary && <ApplyDialog id={id} name={name} summary={plan.summary} stays={stays} />}
       </Opens>
     </>
   );

@@ -48,7 +48,7 @@ function Report({ head }: { head: ImportHead }): ReactNode {
       <ButtonLink icon={Eye} href={pathTo('changes', { draft })}>
         Open as a draft
       </ButtonLink>
-      <DraftButtons id={draft} name={name} mayChange={mayChange} plan={plan} leaveTo="import" />
+      <DraftButtons id={draft} name={name} mayChange={mayChange} plan={plan} leaveTo="import" stays />
     </>
   );
   return (

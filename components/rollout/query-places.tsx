@@ -14,22 +14,26 @@ const NOT_READY: Record<Exclude<QueryPlace['status'], 'ready'>, string> = {
 /** Where the viewer queries one table that they read masked or filtered. */
 export function QueryPlaces({ places }: { places: readonly QueryPlace[] }): ReactNode {
   return places.map(({ engine, database, status, name, isView }, at) => (
-    <p key={at} className="text-xs leading-6">
-      <Database aria-hidden className="mr-1.5 inline size-3 text-faint" />
-      In {engine}
-      {database && (
-        <>
-          {' '}
-          (<Name>{database}</Name>)
-        </>
-      )}
-      , {status === 'ready' ? `query ${isView ? 'the masking view ' : ''}` : NOT_READY[status]}
+    <div key={at} className="text-xs leading-5">
+      <p>
+        <Database aria-hidden className="mr-1.5 inline size-3 text-faint" />
+        In {engine}
+        {database && (
+          <>
+            {' '}
+            (database <Name>{database}</Name>)
+          </>
+        )}
+        , {status === 'ready' ? `query ${isView ? 'the masking view' : 'the table itself'}:` : NOT_READY[status]}
+      </p>
       {name && (
-        <>
-          <Code>{name}</Code>{' '}
-          <CopyButton small look="quiet" className="h-6! align-middle" aria-label={`Copy ${name}`} text={name} />
-        </>
+        <p className="flex items-center gap-1 pl-4.5 text-ink">
+          <Code>{name}</Code>
+          <CopyButton small look="quiet" aria-label={`Copy ${name}`} title="Copy" text={name}>
+            {null}
+          </CopyButton>
+        </p>
       )}
-    </p>
+    </div>
   ));
 }

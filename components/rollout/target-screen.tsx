@@ -172,8 +172,7 @@ export function TargetScreen({ name }: { name: string }): ReactNode {
       title={<Name>{name}</Name>}
       lead={
         <>
-          A <Term of="target">target</Term>. Roll out writes the policies into it, and Verify tries each person’s access
-          to find <Term of="drift">drift</Term>.
+          A <Term of="target">target</Term>. Verify it to find <Term of="drift">drift</Term>.
         </>
       }
       back={{ label: 'Rollout', href: pathTo('rollout') }}

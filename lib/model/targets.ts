@@ -221,13 +221,13 @@ export interface AffectedUser {
 export const stepNoun = (kind: EngineKind): string => ENGINES[kind].step.noun;
 
 export function skippedBecause({ login, reason }: Skipped): string {
-  if (login === null) return 'left out by the mapping';
-  if (!reason) return `the engine has no login ${quote(login)}`;
+  if (login === null) return 'left out in the settings of this target';
+  if (!reason) return `the database has no login ${quote(login)}`;
   const what =
     reason === 'administrator'
       ? "the server's administrator"
       : `${quote(login)} is a superuser or the target's own login`;
-  return `${what}, which only a pair maps`;
+  return `${what}, so left out unless given a login by name`;
 }
 
 /** A report as people read it. */

@@ -262,6 +262,21 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
     expect([kept[0].title, (await status()).verified]).toMatchObject([worstCause, { errorCauses: 1, worstCause }]);
   });
 
+  test('a cause counts all its findings, though only the first are kept', async () => {
+    const { requester, url, roll } = await world();
+    await roll();
+    const tables = LIMITS.keptDrift + 5;
+    await query(
+      url,
+      `DO $$ BEGIN FOR i IN 1..${tables} LOOP EXECUTE format('CREATE TABLE x%s (id int); GRANT SELECT ON x%s TO ${BOB}', i, i); END LOOP; END $$`,
+    );
+    const { errors, warnings } = await verifyTarget(await requester(), 't');
+    const causes = await driftOf(await requester(), 't');
+    expect(causes[0]).toMatchObject({ title: expect.stringContaining('on 1,005 tables'), errors: tables });
+    expect(causes.reduce((sum, cause) => sum + cause.errors + cause.warnings, 0)).toBe(errors + warnings);
+    expect([causes[0].findings.length, causes.at(-1).findings.length]).toEqual([LIMITS.keptDrift, 1]);
+  });
+
   test('a revocation that nobody delivers to Trino is a failure at once, and so are gains whose watch has died', async () => {
     const { requester, status, write } = await world(undefined, { kind: 'trino', url: 'http://127.0.0.1:8080' });
     const troubles = async () => (await troubledTargets(await requester())).map(({ failure }) => failure.message);

@@ -9,7 +9,7 @@ import type { Bypass, ColumnGrant } from './context';
 
 const ROLL_OUT = 'Roll out again. That puts it right.';
 const LEAVE_OUT =
-  'If this is a loader or an administrator that policies are not meant to bind, leave its user out of this target (Edit, then “Users with another login”).';
+  'If a loader or an administrator needs it, keep it, and leave their user out of this target (Edit, “Users with another login”).';
 
 export const TAMPERED: Cause = { title: 'What Tagwarden made was changed by hand', countsTables: true, cure: ROLL_OUT };
 export const BEHIND: Cause = { title: 'The database is behind the policies', countsTables: true, cure: ROLL_OUT };
@@ -63,7 +63,7 @@ const TAKE_BACK = 'have the database’s administrator take it back, and give th
 const GRANT_PLACES = {
   table: {
     lead: '',
-    cure: `It was granted in the database, so no policy can take it away. ${LEAVE_OUT} Otherwise ${TAKE_BACK}`,
+    cure: `It was granted by hand, so no policy can take it away. ${LEAVE_OUT} Otherwise ${TAKE_BACK}`,
   },
   exposing: {
     lead: 'Through a view, partition or parent, ',
