@@ -95,6 +95,7 @@ test('a sheet is mapped, planned and applied; again without a tag, that goes and
   });
 
   await test.step('revert that one revision', async () => {
+    await me.click('See it in the history');
     await me.click('Revert…');
     await expect(page.getByRole('heading', { level: 1, name: 'Revert revision 4' })).toBeVisible();
     await apply(me, 5);
@@ -136,7 +137,7 @@ test('whoever may not apply "certified" by hand cannot by import, and one who ne
     await choose(person, 'tags.csv', 'catalog,schema,table,tag', 'lake,sales,orders,certified');
     await person.click('See the plan');
   }
-  await expect(alertOf(tess)).toContainText('APPLY_TAG on the tag certified');
+  await expect(alertOf(tess)).toContainText('(APPLY_TAG) on the tag certified');
   await expect(tess.page.getByRole('button', { name: 'Database' })).toBeHidden();
 
   await expect(carl.page.getByText('This will need approval.')).toBeVisible();
