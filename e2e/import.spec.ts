@@ -98,7 +98,9 @@ test('a sheet is mapped, planned and applied; again without a tag, that goes and
     await me.click('See it in the history');
     await me.click('Revert…');
     await expect(page.getByRole('heading', { level: 1, name: 'Revert revision 4' })).toBeVisible();
-    await apply(me, 5);
+    await me.click('Apply…', page.getByRole('main'));
+    await me.save('Apply');
+    await expect(page).toHaveURL(/revision=5$/);
     expect(await tagsOf(me)).toEqual([
       'lake.sales.leads pii',
       `${ORDERS} certified`,

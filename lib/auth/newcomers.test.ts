@@ -217,6 +217,17 @@ describe('an account that a keeper or an owner invited', () => {
     expect(await approvers()).toContain('nina');
   });
 
+  test('has its proposal lapse when its inviter loses the privilege for it', async () => {
+    await write(give('keeper'), { op: 'user.update', name: 'paul', value: { enabled: false, roles: ['governor'] } });
+    const approvers = await approversOf(await invitedBy('kim'), {
+      op: 'user.update',
+      name: 'paul',
+      value: { enabled: true },
+    });
+    await write({ op: 'role.take', role: 'keeper', kind: 'user', name: 'kim' });
+    await expect(approvers()).rejects.toThrow('no longer applies');
+  });
+
   test('is no second pair of eyes for its inviter, nor its inviter for it', async () => {
     await write(owners('admin', 'olga', 'omar', 'nina'), { op: 'metalake.update', value: { fourEyes: true } });
     const nina = await invitedBy('olga');

@@ -84,7 +84,8 @@ function* pendingOf(
   const step = stepOf(state, proposer, proposal, { overseers, authors: request ? assessment.authors() : overseers });
   if (request) return { ...made, ...step, writer: step.first };
 
-  const [lacking] = assessment.missingFor({ userId: proposer.id }).privileges;
+  const [, inviterId] = proposal.inviters?.find(([userId]) => userId === proposer.id) ?? [];
+  const [lacking] = assessment.missingFor({ userId: proposer.id, inviterId }).privileges;
   if (lacking)
     throw lapse(
       `${quote(proposer.name)} no longer has ${lacking.privilege} on ${quote(lacking.on.name)}, which it takes.`,

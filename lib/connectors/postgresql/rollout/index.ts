@@ -37,7 +37,7 @@ const isLogin = ({ canLogin, name }: PgRole): boolean => canLogin && !isOfAnyTar
 /** After one part has waited in vain, each other gets this share of the time. */
 const LATER_WAITS = 1 / 4;
 
-function queryNamesOf({ tables, viewSchemas }: RolloutPlan): Rollout['queryNames'] {
+function queryNamesOf({ tables, viewSchemas }: Pick<RolloutPlan, 'tables' | 'viewSchemas'>): Rollout['queryNames'] {
   const limited = tables.filter(({ cases }) => cases.some(({ outcome }) => isLimited(outcome)));
   return Object.fromEntries(
     limited.map(({ table, relation, needsView }) => {
@@ -47,11 +47,12 @@ function queryNamesOf({ tables, viewSchemas }: RolloutPlan): Rollout['queryNames
   );
 }
 
-const rolloutOf = ({ steps, rowSecurity, notes, viewSchemas }: RolloutPlan): Rollout => ({
+const rolloutOf = ({ steps, rowSecurity, notes, viewSchemas, tables }: RolloutPlan): Rollout => ({
   steps: steps.map(({ sql }) => sql),
   rowSecurity,
   reports: notes.map(asReport),
   viewSchemas: Array.from(viewSchemas, ([schema, views]) => ({ schema, views })),
+  queryNames: queryNamesOf({ tables, viewSchemas }),
 });
 
 export function postgresqlDriver(target: Target, options: PostgresqlOptions = {}): Driver {
@@ -110,7 +111,7 @@ export function postgresqlDriver(target: Target, options: PostgresqlOptions = {}
         if (plan.needsKey && installed.key === 'missing' && target.hashKey) await sendKey(session, target.hashKey);
         if (!(await execution.attempt(plan.steps))) continue;
         await execution.commit();
-        return { ...rolloutOf(plan), queryNames: queryNamesOf(plan) };
+        return rolloutOf(plan);
       }
     });
 
