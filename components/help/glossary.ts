@@ -51,6 +51,11 @@ const DATA = {
     means:
       'A person or group who answers for an object. An owner of the type Owner may do everything with it. Other types, such as technical owner or data steward, get rights only from a policy.',
   },
+  viewSource: {
+    term: 'Source of a view',
+    means:
+      'A table or view that a view reads. People are refused a view that would show what is restricted for them in its sources.',
+  },
   source: {
     term: 'Source',
     means:
@@ -89,6 +94,11 @@ const RULES = {
     term: 'Scope',
     means: 'The catalog, schema or table that a policy is limited to. With no scope, it applies everywhere.',
   },
+  binding: {
+    term: 'Binding',
+    means:
+      'The link between a policy and a tag. A policy that is bound to several tags applies to whatever has any of them.',
+  },
   selector: {
     term: 'Selector',
     means: 'A further condition on what a policy applies to: a value of its tag, a kind of object, or other tags.',
@@ -118,7 +128,7 @@ const RULES = {
   guardrail: {
     term: 'Guardrail',
     means: 'A statement about many people and objects that must stay true. It gives and takes no access by itself.',
-    example: 'No contractor can read anything tagged pii.',
+    example: 'Nobody but controllers can read anything tagged pii in clear.',
   },
 } satisfies Record<string, Entry>;
 
@@ -164,6 +174,10 @@ const CHANGES = {
     means: 'Edits that are collected but not live yet. You can browse their result, and then apply them all at once.',
   },
   plan: { term: 'Plan', means: 'The exact list of who would gain and lose what through a change.' },
+  widen: {
+    term: 'Widen access',
+    means: 'To let anyone read or do more, now or later. Adding an allow widens access, and so does removing a mask.',
+  },
   proposal: {
     term: 'Proposal',
     means: 'A change that would give more access than its author may give, and so waits for someone’s approval.',
