@@ -110,17 +110,21 @@ test('Enter never takes a near miss, nor the answer to an earlier search', async
 test('every way out of a dialog asks before it discards typing', async ({ me, page }) => {
   await open(me, 'tags?name=pii');
   await me.click('Edit');
-  // Playwright answers each question with no. This value has not been added to the form yet.
+  await me.fill('Comment', 'Still here');
+  // Playwright answers each question with no.
+  for (const leave of [() => me.click('Close'), () => me.click('Cancel'), () => page.mouse.click(1, 1)]) {
+    await leave();
+    await expect(await me.field('Comment')).toHaveValue('Still here');
+  }
+  page.once('dialog', (question) => question.accept());
+  await me.close();
+
+  // This value has not been added to the form yet.
+  await me.click('Edit');
+  await me.dialog.waitFor();
   await me.fill('Allowed values', 'half typed');
   await page.keyboard.press('Escape');
   await expect(await me.field('Allowed values')).toHaveValue('half typed');
-  await me.fill('Comment', 'Still here');
-  await me.click('Close');
-  await me.click('Cancel');
-  await page.mouse.click(1, 1);
-  await expect(await me.field('Comment')).toHaveValue('Still here');
-  page.once('dialog', (question) => question.accept());
-  await me.close();
 });
 
 test('the catalog is filtered by a tag, and all its uses are changed together', async ({ me, page, server }) => {

@@ -123,7 +123,7 @@ export function Columns({ object }: { object: string }): ReactNode {
           rows={rows}
           kind={{
             head: 'Data type',
-            className: 'min-w-24 text-muted',
+            className: 'min-w-30 text-muted',
             cell: ({ dataType = '' }) => <Name>{dataType}</Name>,
           }}
           more={({ masks }) =>

@@ -157,7 +157,9 @@ export function TaggingFields({ standing, error }: { standing?: Standing; error:
             {...control}
             kinds={['tag']}
             placeholder={mayCreate ? 'Choose a tag, or name a new one' : 'Choose a tag'}
-            orNew={mayCreate ? 'Create this tag' : undefined}
+            orNew={
+              mayCreate ? (name) => (name.includes('=') ? 'This tag, with this value' : 'Create this tag') : undefined
+            }
             value={tag}
             onPick={pick}
           />

@@ -17,7 +17,7 @@ export interface NameSource {
   /** Offer `system_all` among the tags. */
   readonly builtIn?: boolean;
   /** Accept a name that does not exist, and say this of it. */
-  readonly orNew?: string;
+  readonly orNew?: string | ((name: string) => string);
 }
 
 interface NameSearchProps extends NameSource {
@@ -98,7 +98,7 @@ export function NameSearch({ kinds, types, builtIn, orNew, placeholder, hidden, 
             <Command.Item key={key} value={key} onSelect={() => pickNew(newName)} className={ITEM}>
               <Plus className="size-3.5 shrink-0 text-faint" />
               <Name>{newName}</Name>
-              <span className={ASIDE}>{orNew}</span>
+              <span className={ASIDE}>{typeof orNew === 'function' ? orNew(newName) : orNew}</span>
             </Command.Item>
           ) : (
             // The library always marks a row. While it is this one, Enter does nothing.

@@ -78,7 +78,7 @@ export function Uses({ tag, takesValues }: { tag: string; takesValues: boolean }
                       ),
                       cell: (row) => <NameLink to={row} />,
                     },
-                    { head: 'Tagged', className: 'w-1/3 min-w-36', cell: ({ tags }) => <OwnTags tags={tags} /> },
+                    { head: 'Tagged', className: 'w-1/3 min-w-46', cell: ({ tags }) => <OwnTags tags={tags} /> },
                     actionsColumn(singly),
                   ]}
                 />
