@@ -45,6 +45,6 @@ export async function play(me: Presenter) {
   await expect(locked).toHaveAttribute('aria-disabled', 'true');
   await me.press(locked, { force: true });
   const missing = page.getByRole('dialog', { name: 'Add tag: what is missing' });
-  await expect(missing).toContainText('EDIT_TAGS on the table lakehouse.sales.rentals');
+  await expect(missing).toContainText('tag objects (EDIT_TAGS) on the table lakehouse.sales.rentals');
   await me.say('His rights end at his own instance. In the lakehouse, the button says whom to ask.', missing);
 }
