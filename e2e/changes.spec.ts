@@ -49,7 +49,7 @@ test('edits are staged, planned, stopped by a guardrail, mended, applied, found 
     await me.pick('Roles', 'analyst');
     await me.save('Add to draft');
     await expect(me.card('Open draft')).toContainText('3 steps');
-    await expect(await me.explain('bob', SECRETS)).toContainText('ALLOWED');
+    await expect(await me.explain('bob', SECRETS)).toContainText('Allowed by');
     await me.close();
     await me.click('Live');
     await expect(page.getByRole('row', { name: 'bob' })).toContainText('No access');
@@ -59,7 +59,7 @@ test('edits are staged, planned, stopped by a guardrail, mended, applied, found 
   const other = await another();
   await test.step('see live unchanged in a second browser', async () => {
     await other.signIn();
-    await expect(await other.explain('bob', SECRETS)).toContainText('NO_ALLOW');
+    await expect(await other.explain('bob', SECRETS)).toContainText('No grant, ownership or policy allows');
     await expect(other.card('Open draft')).toBeHidden();
   });
 
@@ -72,8 +72,8 @@ test('edits are staged, planned, stopped by a guardrail, mended, applied, found 
     await me.card('By group').getByRole('button', { name: 'finance_eu' }).click();
     await expect(me.card('Who, and where').getByRole('row')).toHaveCount(2);
     await me.click(`Why, for dan on ${SECRETS}?`);
-    await expect(me.card('Before').getByRole('status')).toContainText('NO_ALLOW');
-    await expect(me.card('After').getByRole('status')).toContainText('ALLOWED');
+    await expect(me.card('Before').getByRole('status')).toContainText('No grant, ownership or policy allows');
+    await expect(me.card('After').getByRole('status')).toContainText('Allowed by');
     await me.close();
     expect((await downloaded(me, 'CSV')).split(/\r?\n/).filter((line) => line.includes('GAINED'))).toHaveLength(5);
     expect(await downloaded(me, 'Markdown')).toContain('3 people gain read on 3 tables');

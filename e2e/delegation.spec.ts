@@ -45,7 +45,7 @@ test('a technical owner tags within their platform, and a tag that grants goes t
 }) => {
   const [tess, gil, ana] = [await signedIn('tess'), await signedIn('gil'), await signedIn('ana')];
   const verdict = await ownAccess(ana, 'ana', ORDERS);
-  await expect(verdict).toContainText('NO_ALLOW');
+  await expect(verdict).toContainText('No grant, ownership or policy allows');
 
   await me.go('Policies');
   await me.click('New policy');
@@ -156,7 +156,7 @@ withClock(
     await expect(verdict).toContainText('Allowed by policy access_request_2');
 
     writeFileSync(testInfo.outputPath('clock'), String(3 * DAY));
-    await expect(verdict).toContainText('NO_ALLOW');
+    await expect(verdict).toContainText('No grant, ownership or policy allows');
     await ana.close();
     await openProposal(ana, 'Closed', 'salaries');
     await expect(ana.card('The request')).toContainText('Not that one');
