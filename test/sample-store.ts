@@ -98,6 +98,8 @@ export async function fillStore(store, bundleFile = 'public/sample-company.yaml'
   await createDraft(requester, 'A joiner', { message: 'Add her', changes: [addUser('joiner')] });
   const asker = { name: 'NULL', isAdministrator: false, accounts: [accountOf('NULL')] };
   const request = { object: 'lakehouse.finance.orders', until: inDays(30).toISOString(), reason: 'A report' };
-  await requestAccess(await Requester.open(asker, SAMPLE.metalake, store), request);
+  const id = await requestAccess(await Requester.open(asker, SAMPLE.metalake, store), request);
+  const asked = await store.proposals.head(requester.metalakeId, id);
+  await store.proposals.noteFirstApproval(asked, requester.requireUser(), 'Agreed', false);
   await addEngines(requester);
 }
