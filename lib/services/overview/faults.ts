@@ -10,11 +10,11 @@ import { troubledTargets } from '../rollout/summary';
 import { ask, type Context } from '../view';
 import { type AttentionRow, NO_ROWS, people, type Section, sectionOf } from './rows';
 
-const findingRow = ({ key, kind, severity, title, sentence, users, objects }: FindingRow): AttentionRow => ({
+const findingRow = ({ key, severity, title, sentence, effect }: FindingRow): AttentionRow => ({
   key: `finding ${key}`,
   title: [title],
   detail: sentence,
-  touches: objects > 0 ? [people(users), counted(objects, kind === 'RESTRICTED_SOURCE' ? 'view' : 'object')] : [],
+  touches: effect ? [effect] : [],
   action: { label: severity === 'error' ? 'Fix' : 'Review', screen: 'conflicts', query: { severity, finding: key } },
 });
 

@@ -2,13 +2,14 @@
 import type { Rights } from '../../changes/authority';
 import type { VisibleProposal } from '../../changes/proposals';
 import { overseesAll, visiblePlan } from '../../changes/visibility';
-import { coverageOf, datesAfter, either, engineOf, NOBODY, sizeOf } from '../../engine';
+import { datesAfter, either, engineOf, NOBODY, reachOver, sizeOf } from '../../engine';
 import { remember } from '../../model/maps';
 import type { State, SystemPolicy } from '../../model/state';
 import { DAY_MS } from '../../model/time';
 import { counted, listed } from '../../model/values';
 import { myAccess } from '../access/mine';
-import { shared, sharedByVisibility } from '../cache';
+import { sharedByVisibility } from '../cache';
+import { coveredIn } from '../policies/reach';
 import { rowOf } from '../proposals/row';
 import { isToDecide } from '../proposals/views';
 import { suggestionSummary } from '../suggestions/views';
@@ -82,14 +83,15 @@ function afterEnd(policy: SystemPolicy): string {
     : 'People then lose the access that only this policy gives.';
 }
 
-const matchCounts = new WeakMap<SystemPolicy, (state: State, now: number) => Promise<Touches>>();
-
-const matchedBy = (policy: SystemPolicy, state: State, now: number): Promise<Touches> =>
-  remember(matchCounts, policy, () =>
-    shared(function* (seen) {
-      return [counted((yield* coverageOf(seen, policy.name)).length, 'object')];
-    }),
-  )(state, now);
+/** As the list of policies counts it. */
+async function reachOf({ state, run }: Context, policy: SystemPolicy): Promise<Touches> {
+  const { users, objects, columns } = await run(reachOver(state, policy, await coveredIn(state, policy)));
+  return [
+    people(sizeOf(users)),
+    ...(objects > 0 || columns === 0 ? [counted(objects, 'object')] : []),
+    ...(columns > 0 ? [counted(columns, 'column')] : []),
+  ];
+}
 
 /** The caller's own access, and then the policies whose whole scope the caller oversees. */
 export async function endingAccess(context: Context, q: string): Promise<Section> {
@@ -102,7 +104,7 @@ export async function endingAccess(context: Context, q: string): Promise<Section
       key: `policy ${policy.name}`,
       title: ['The policy ', { name: policy.name }, ` ends ${inDays(end, now)}`],
       detail: afterEnd(policy),
-      touches: () => matchedBy(policy, state, now),
+      touches: () => reachOf(context, policy),
       action: { label: 'Review', screen: 'policies/edit', query: { name: policy.name } },
     }));
   return sectionOf([...(await ownEnding(context)), ...policies], q);
