@@ -49,7 +49,7 @@ function Item({ row }: { row: AnswerOf<'attention'>['items'][number] }): ReactNo
         </p>
         <p className="text-xs text-muted">{detail}</p>
       </div>
-      <p className="w-30 shrink-0 text-right text-xs text-muted tabular-nums">
+      <p className="w-34 shrink-0 text-right text-balance text-xs text-muted tabular-nums">
         {touches.map((text) => (
           <span key={text} className="block">
             {text}{' '}

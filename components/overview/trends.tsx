@@ -34,10 +34,12 @@ interface TrendProps {
   readonly title: string;
   readonly series: readonly [Series, ...Series[]];
   readonly isShare?: boolean;
+  /** What is counted. */
+  readonly note?: string;
   readonly answer: Answer | undefined;
 }
 
-function Trend({ title, series, isShare, answer }: TrendProps): ReactNode {
+function Trend({ title, series, isShare, note, answer }: TrendProps): ReactNode {
   const latest = answer?.points.at(-1);
   return (
     <figure className="min-w-0 px-4 pt-3 pb-2">
@@ -57,6 +59,7 @@ function Trend({ title, series, isShare, answer }: TrendProps): ReactNode {
           />
         )}
       </div>
+      {note && <p className="pt-1 text-xs text-muted">{note}</p>}
       {series.length > 1 && (
         <p aria-hidden className="flex gap-4 pt-1 text-xs text-muted">
           {series.map(({ label }, at) => (
@@ -135,7 +138,12 @@ function Charts({ isDraftShown }: { isDraftShown: boolean }): ReactNode {
       }
     >
       <div aria-busy={!data && !error} className="grid grid-cols-2 max-xl:divide-x xl:grid-cols-1 xl:divide-y">
-        <Trend title="People who read sensitive data in clear" series={[IN_CLEAR]} answer={data} />
+        <Trend
+          title="People who read sensitive data in clear"
+          series={[IN_CLEAR]}
+          note="Only columns whose tag has a mask or a deny."
+          answer={data}
+        />
         <Trend title="Tag coverage" series={[TAGGED, OWN]} isShare answer={data} />
       </div>
       <div className="flex min-h-11 items-center gap-3 border-t px-4 py-1 text-xs text-muted">

@@ -2,6 +2,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { metalakesInStore } from '@/test/metalake';
 import { LIMITS } from '../../model/limits';
 import { DAY_MS } from '../../model/time';
+import { LOG_FORMAT } from '../../store/log';
 import { revisionsDrawn } from './trends';
 
 const newMetalake = metalakesInStore();
@@ -84,7 +85,7 @@ test('figures are exact in a history that is too long to draw, and are kept', as
 
   // With a log that cannot be replayed, only what was kept, and what follows from the live state, can be drawn.
   const where = { metalakeId: metalake.metalakeId, revision: 1 };
-  await metalake.database.prisma.logEntry.updateMany({ where, data: { format: 0 } });
+  await metalake.database.prisma.logEntry.updateMany({ where, data: { format: LOG_FORMAT + 1 } });
   for (const name of ['x', 'y']) await metalake.write(user(name));
   expect(figures(await whole(metalake), 'people').slice(-3)).toEqual([[44], [46], [47]]);
   metalake.restart();
