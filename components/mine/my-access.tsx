@@ -44,7 +44,7 @@ const REFUSALS: Partial<Record<Reason, string>> = {
 
 const isReadable = ({ status }: AccessRow): boolean => status === 'allowed' || status === 'limited';
 
-export const Until = ({ at }: { at: number }): ReactNode => (
+const Until = ({ at }: { at: number }): ReactNode => (
   <Badge tone="warn" icon={Clock}>
     Until {moment(at)}
   </Badge>
