@@ -12,7 +12,7 @@ const MANAGED: Partial<Record<PolicyAction, string>> = {
   EDIT_TAGS: 'tags',
   EDIT_OWNERS: 'owners',
   EDIT_METADATA: 'descriptions',
-  EDIT_STRUCTURE: 'creating and dropping',
+  EDIT_STRUCTURE: 'creating or dropping',
 };
 
 /** What a level stands for: exactly the actions that are held, or else those that ticking it would add. */

@@ -24,7 +24,13 @@ function Things({ all }: { all: readonly (readonly [kind: string, name?: string]
       {shown.map(([kind, name], at) => (
         <Fragment key={at}>
           {at > 0 && (at === all.length - 1 ? ' and ' : ', ')}
-          {kind} {name !== undefined && <Name>{name}</Name>}
+          {kind}
+          {name !== undefined && (
+            <>
+              {' '}
+              <Name>{name}</Name>
+            </>
+          )}
         </Fragment>
       ))}
       {shown.length < all.length && (
@@ -78,6 +84,8 @@ function cautionText(caution: Caution): string {
       return 'This policy already leaves people out, which may be on purpose.';
     case 'everywhere':
       return 'It would be for the whole metalake. For less, choose a scope, or leave it: tagging a table offers its schema.';
+    case 'noGain':
+      return `In ${caution.place} they would gain nothing today: another rule refuses them, or the policy has not started.`;
     case 'needsApproval':
       return 'With it, this change needs a second person’s approval.';
   }

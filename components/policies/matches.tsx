@@ -37,6 +37,9 @@ export function matchedText(kind: PolicyKind, { objects, columns }: { objects: n
   ];
 }
 
+const ON_TABLE = 'a table, or its schema, gets the tag in the Catalog. A tag on a column is not enough.';
+const NEEDS: Partial<Record<PolicyKind, string>> = { ALLOW: ON_TABLE, FILTER: ON_TABLE };
+
 export function Matches({ kind, of: { answer, ...pending } }: { kind: PolicyKind; of: MatchesQuery }): ReactNode {
   const { query } = pending;
   return (
@@ -52,7 +55,7 @@ export function Matches({ kind, of: { answer, ...pending } }: { kind: PolicyKind
           <Paged
             page={page}
             listing={query}
-            empty={`Nothing matches yet. You can save it now: it applies as soon as ${kind === 'MASK' ? 'a column' : 'an object'} gets the tag, in the Catalog.`}
+            empty={`Nothing matches yet. It applies as soon as ${NEEDS[kind] ?? 'a table or a column gets the tag, in the Catalog.'}`}
           >
             {(refs) => (
               <Rows>

@@ -82,6 +82,11 @@ test.each([
   expect((await offerFor(apply(base, [dormant]), creating())).caution).toEqual({ kind: 'opensMore', objects: 1 });
 });
 
+test('people are not by default let into a schema where a deny refuses them anyway', async () => {
+  const denying = { ...granting('TABLE', 'c.s.t', 'SELECT_TABLE'), effect: 'DENY' };
+  expect((await offerFor(apply(base, [denying]), creating())).caution).toEqual({ kind: 'noGain', place: 'c.s' });
+});
+
 test('editing a policy does not by default let in those whom it left out before', async () => {
   const edit = { op: 'policy.update', name: 'p', value: { comment: 'Edited' } };
   expect((await offerFor(apply(base, [creating()]), edit)).caution).toEqual({ kind: 'lackedBefore' });

@@ -35,6 +35,8 @@ export type Caution =
   | { readonly kind: 'lackedBefore' }
   /** It is for the whole metalake, where people are otherwise let in place by place. */
   | { readonly kind: 'everywhere' }
+  /** In one of the schemas nobody would gain anything now, as when a deny refuses them anyway. */
+  | { readonly kind: 'noGain'; readonly place: string }
   | { readonly kind: 'needsApproval' };
 
 export interface EntryOffer {
@@ -141,6 +143,18 @@ function* openedBeyond(state: State, matched: Matched, plan: readonly PlanEntry[
   return opened.size;
 }
 
+/** The first of the places in which a plan opens none of the matched leaves. */
+function withoutGain(
+  matched: Matched,
+  places: readonly (string | undefined)[],
+  plan: readonly PlanEntry[],
+): string | undefined {
+  const gained = new Set(plan.flatMap(({ kind, objects }) => (kind === 'GAINED' ? objects : [])));
+  const leaves = [...matched.values()].flat().filter(({ object }) => gained.has(object.fullName));
+  const schemas = new Set(leaves.map(({ parent }) => parent?.fullName));
+  return places.find((place) => !schemas.has(place));
+}
+
 async function lackedBefore(context: Context, before: State, policies: readonly AccessPolicy[]): Promise<boolean> {
   const matched: Matched = new Map();
   for (const { id } of policies) {
@@ -207,6 +221,8 @@ export const entryOffer = view(
       const plan = await context.run(visiblePlan(rights, sides.after, { state: apply(after, changes), at: now }));
       const objects = await context.run(openedBeyond(after, matched, plan.changes));
       if (objects > 0) return { kind: 'opensMore', objects };
+      const place = offer.isAhead || admitted.size === 0 ? undefined : withoutGain(matched, places, plan.changes);
+      if (place !== undefined) return { kind: 'noGain', place };
       return needsApproval && !sides.needsApproval ? { kind: 'needsApproval' } : undefined;
     };
     return { ...offer, lacks, caution: await cautionOf() };
