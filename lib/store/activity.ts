@@ -16,7 +16,8 @@ async function read(database: Database): Promise<Fingerprints> {
   const rows = await database.prisma.$queryRaw<{ name: string; fingerprint: string }[]>`
       SELECT m.name, md5(ROW(m.id, m.revision,
         ARRAY(SELECT (id, version) FROM drafts WHERE "metalakeId" = m.id AND "appliedAs" IS NULL ORDER BY id),
-        ARRAY(SELECT (id, "authorId", until > ${now}) FROM proposals WHERE "metalakeId" = m.id AND status = ${OPEN} ORDER BY id),
+        ARRAY(SELECT (id, until > ${now}, (SELECT count(*) FROM first_approvals WHERE "proposalId" = p.id))
+          FROM proposals p WHERE "metalakeId" = m.id AND status = ${OPEN} ORDER BY id),
         ARRAY(SELECT (id, version) FROM targets WHERE "metalakeId" = m.id ORDER BY id),
         ARRAY(SELECT id FROM security_events ORDER BY id DESC LIMIT 100),
         (SELECT min("expiresAt") FROM sessions WHERE "expiresAt" > ${now}),

@@ -5,7 +5,6 @@ import { Store } from './store';
 export {
   ADMINISTRATOR,
   ADMINISTRATOR_NAME,
-  notAMember,
   requireAdministrator,
   requireSession,
   rightsIn,

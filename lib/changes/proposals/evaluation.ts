@@ -1,6 +1,7 @@
 import type { Task } from '../../engine';
 import type { Change } from '../../model/change';
 import { isRefusal, type Missing, Refusal } from '../../model/faults';
+import { privilegeLabel } from '../../model/labels';
 import type { State, User } from '../../model/state';
 import { spokenTime } from '../../model/time';
 import { quote } from '../../model/values';
@@ -88,7 +89,7 @@ function* pendingOf(
   const [lacking] = assessment.missingFor({ userId: proposer.id, inviterId }).privileges;
   if (lacking)
     throw lapse(
-      `${quote(proposer.name)} no longer has ${lacking.privilege} on ${quote(lacking.on.name)}, which it takes.`,
+      `${quote(proposer.name)} no longer has permission to ${privilegeLabel(lacking.privilege)} (${lacking.privilege}) on ${quote(lacking.on.name)}, which it takes.`,
     );
   // Otherwise everyone would pass the second check, and so be shown it.
   if (made.needs.length === 0) throw lapse('It no longer widens access, so it can be made without approval.');

@@ -73,6 +73,24 @@ test('it is not offered to someone who can enter, or whom a grant keeps out', as
     expect((await w.view('olga', 'proposal', { id: await w.ask(user) })).entryOffer).toBeUndefined();
 });
 
+test('a first approval with it lapses with that authority, and its giver can then approve without it', async () => {
+  const w = await world();
+  const grants = [{ type: 'METALAKE', allow: ['MANAGE_GRANTS', 'CREATE_ROLE'] }];
+  const holder = { role: 'chief', kind: 'user', name: 'gil' };
+  await w.write([
+    { op: 'role.create', value: { name: 'chief', grants } },
+    { op: 'role.give', ...holder },
+  ]);
+  await w.write(fourEyes(true));
+  const id = await w.ask('cy');
+  await w.approve('gil', id, { entry: true });
+  await w.write([{ op: 'role.take', ...holder }]);
+  await w.approve('gil', id);
+  expect((await w.view('cy', 'proposal', { id })).decisions).toMatchObject([{ lapsed: true }, { lapsed: undefined }]);
+  await w.approve('gus', id);
+  expect((await w.view('cy', 'proposal', { id })).access.reason).toBe('NO_TRAVERSAL');
+});
+
 test('under four eyes the first approver chooses, and the second approves that very write', async () => {
   const w = await world();
   await w.write(fourEyes(true));

@@ -119,7 +119,7 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
         ],
         'has been deleted',
       ],
-      ['its proposer loses a privilege', tess({ roles: [] }), 'no longer has APPLY_TAG'],
+      ['its proposer loses a privilege', tess({ roles: [] }), 'no longer has permission to use tags (APPLY_TAG)'],
       ['its object is dropped', [{ op: 'object.delete', name: ORDERS }], ORDERS],
       ['someone else has done it', certify(), 'changes nothing'],
       ['it widens nothing any more', [{ op: 'policy.delete', name: 'analysts_read_certified' }], 'without approval'],

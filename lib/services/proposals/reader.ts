@@ -17,7 +17,7 @@ const missing = (id: number): Refusal =>
 
 const versionOf = ({ id, firstApprovals, request }: Proposal): ProposalVersion => ({
   id,
-  authorId: firstApprovals.at(-1)?.by.id,
+  approvals: firstApprovals.length,
   until: request?.until,
 });
 
@@ -84,17 +84,21 @@ export class ProposalReader {
   }
 
   /** Applies an open proposal to the live state, once for all who ask, until the state changes or a date passes. */
-  private async evaluate({ id, authorId, until }: ProposalVersion): Promise<Evaluated> {
+  private async evaluate({ id, approvals, until }: ProposalVersion): Promise<Evaluated> {
     const { store, live } = this.requester;
     const [now, reset, inviters] = [this.now, await this.reset(), await this.inviters()];
     const known = remember(evaluations, live.state, () => new Map<string, Promise<Evaluated>>());
-    const key = [id, authorId, (this.epoch ??= epochOf(live.state, now)), until && until <= now, reset, inviters].join(' ');
+    const key = [id, approvals, (this.epoch ??= epochOf(live.state, now)), until && until <= now, reset, inviters].join(
+      ' ',
+    );
     const work = async (): Promise<Evaluated> => {
       const stored = await store.proposals.withChanges(id);
       if (!stored) throw missing(id);
       const { proposal, changes } = stored;
       await loadSqlParser();
-      const evaluation = await runInSlices(evaluateProposal(live.state, { ...proposal, changes, reset, inviters }, now));
+      const evaluation = await runInSlices(
+        evaluateProposal(live.state, { ...proposal, changes, reset, inviters }, now),
+      );
       return { proposal, evaluation };
     };
     return remember(known, key, () =>

@@ -30,7 +30,8 @@ export interface ProposalRecord extends ProposalOrigin, Omit<Proposal, 'id' | 's
 /** What can change about an open proposal, and so tells whether a remembered evaluation of it still holds. */
 export interface ProposalVersion {
   readonly id: number;
-  readonly authorId?: Id;
+  /** How many first approvals it has had. */
+  readonly approvals: number;
   readonly until?: number;
 }
 
@@ -84,10 +85,10 @@ export class Proposals extends Records {
     const own = userId !== undefined && decidedOrSentBy(userId);
     const rows = await this.prisma.proposal.findMany({
       where: { metalakeId, status: OPEN, ...own },
-      select: { id: true, authorId: true, until: true },
+      select: { id: true, until: true, _count: { select: { firstApprovals: true } } },
       orderBy: { id: 'asc' },
     });
-    return rows.map(({ id, authorId, until }) => ({ id, authorId: authorId ?? undefined, until: until?.getTime() }));
+    return rows.map(({ id, until, _count }) => ({ id, approvals: _count.firstApprovals, until: until?.getTime() }));
   }
 
   /** The closed proposals that a user sent or decided, the latest first. */
