@@ -35,7 +35,7 @@ export async function play(me: Presenter) {
   await me.say('The table says public, but restrictions still see the schema’s value.', me.card(/^Tags$/));
 
   const verdict = await me.explain('jonas.weber', CAMPAIGNS);
-  await expect(verdict).toContainText('DENIED');
+  await expect(verdict).toContainText('Denied by policy deny_restricted');
   const path = me.page.getByRole('group', { name: 'Path through deny_restricted' });
   await expect(path).toContainText(`inherited from the schema${SCHEMA}`);
   await me.say('Jonas is in marketing, and his role has a grant. He is refused all the same.', verdict);

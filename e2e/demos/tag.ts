@@ -10,10 +10,10 @@ export async function play(me: Presenter) {
   await me.go('Policies');
   const policy = me.page.getByRole('main').getByRole('row').filter({ hasText: POLICY });
   await expect(policy).toContainText('tagged certified in lakehouse.finance.');
-  await me.say('A policy names no table. It hangs on a tag, and reads as a sentence.', policy);
+  await me.say('A policy names no table. It applies to a tag, and reads as a sentence.', policy);
 
   const verdict = await me.explain('alice.moreau', FORECASTS);
-  await expect(verdict).toContainText('NO_ALLOW');
+  await expect(verdict).toContainText('No access');
   await me.say('Alice is an analyst. Today she cannot read the forecasts.', verdict);
   const miss = me.card('Near misses').getByRole('listitem').filter({ hasText: POLICY });
   await expect(miss).toContainText('It needs certified, but this has no such tag.');

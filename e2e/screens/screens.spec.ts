@@ -80,6 +80,21 @@ test('the pages outside a metalake, and the console of someone with no privilege
   }
 });
 
+for (const name of ['dora.kiss', 'nadia.rahman']) {
+  test(`each screen that the menu offers to ${name} @thorough`, async ({ sample: _loaded, me, page, inspector }) => {
+    await me.setPassword('larkspur', name);
+    await page.goto('about:blank');
+    await me.signIn(name, `the password of ${name}`);
+    const links = page.getByRole('complementary').locator(`a[href^="${SAMPLE}"]`);
+    const paths = await links.evaluateAll((all) => all.map((link) => link.getAttribute('href')));
+    expect(paths.length).toBeGreaterThan(8);
+    for (const path of paths) {
+      await inspector.visit(`${path}${path.includes('?') ? '&' : '?'}as=${name}`);
+      await expect.soft(page.getByRole('main'), path).not.toContainText('You lack a privilege');
+    }
+  });
+}
+
 test('an explanation, a preview, a draft, a proposal and an import @thorough', async ({
   sample: _loaded,
   api,

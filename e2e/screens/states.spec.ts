@@ -23,7 +23,8 @@ test('each screen shows that it loads, says why it failed, and on a second try w
   await expect(main.getByText('This shows as you fill in the form.').first()).toBeVisible();
   await page.route(/\/api\/console\/(?!pulse|inbox|events)/, async (route) => (await answer)(route));
 
-  for (const [path, { empty }] of Object.entries(PAGES)) {
+  // Help reads nothing from the server.
+  for (const [path, { empty }] of Object.entries(PAGES).filter(([path]) => path !== '/help')) {
     await test.step(path || '/', async () => {
       let fail;
       answer = new Promise(
