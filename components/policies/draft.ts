@@ -35,7 +35,7 @@ export interface PolicyForm {
 
 export const BLANK_BINDING: BindingDef = { tag: '', selector: { type: 'ALL_VALUES' } };
 
-export const BLANK: PolicyForm = {
+const BLANK: PolicyForm = {
   name: '',
   comment: '',
   enabled: true,
