@@ -104,7 +104,7 @@ test.describe('on a company with a deny on a column', () => {
   });
 });
 
-test('the sample company is offered first, and each of its findings is mended in one click @thorough', async ({
+test('the sample company is offered first, and each of its findings has a fix that works @thorough', async ({
   me,
   page,
 }) => {

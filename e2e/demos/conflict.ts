@@ -12,7 +12,7 @@ export async function play(me: Presenter) {
 
   await me.say('Where rules disagree, Tagwarden refuses access, and tells you.', me.card('Needs you'));
   const verdict = await me.explain('alice.moreau', PAYROLL);
-  await expect(verdict).toContainText('CONFLICT');
+  await expect(verdict).toContainText('Conflict');
   await me.picture('explanation');
   await me.say(
     'The payroll journal is both certified and restricted. An allow meets a deny.',
@@ -43,13 +43,13 @@ export async function play(me: Presenter) {
   await me.click('Apply', untag);
   await expect(findings.filter({ hasText: 'Allow meets deny' })).toHaveCount(0);
 
-  await expect(await me.explain('alice.moreau', PAYROLL)).toContainText('DENIED');
+  await expect(await me.explain('alice.moreau', PAYROLL)).toContainText('Denied');
   await me.say('The conflict is gone. Alice is now refused on purpose.', verdict);
   await me.close();
   await me.type(page.getByRole('searchbox'), 'nadia');
   await expect(page.getByRole('row')).toHaveCount(2);
   await me.click('Explain nadia.rahman');
   const path = page.getByRole('group', { name: 'Path through deny_restricted' });
-  await expect(path).toContainText('set aside byauditors_year_end_exception');
+  await expect(path).toContainText('superseded byauditors_year_end_exception');
   await me.say('There are no priorities. An exception, like the auditors’, is written down and has a name.', path);
 }
