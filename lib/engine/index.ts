@@ -18,7 +18,6 @@ export {
   byIdentity,
   type Finding,
   FINDING_KINDS,
-  type FindingKind,
   type GrantRef,
   grantRef,
   identitiesOf,

@@ -83,7 +83,7 @@ export const fixes = view('managers', byKey, async (context, { key }) => {
     byHand,
     /** Why the first is first. A fix is recommended unless it shows more. */
     why: byHand
-      ? 'No ready fix keeps the data protected, so none is recommended. This edit does.'
+      ? 'Every ready fix lifts the protection, so none is recommended. Do this by hand instead.'
       : whyFirst(weighed, isPartial(rights)),
     /** Fixes that can change nothing, and only say why. */
     idle,
