@@ -16,9 +16,9 @@ function ProposalLine({ row }: { row: WordedRow }): ReactNode {
     <li>
       <Link
         href={useConsole().pathTo('changes', { proposal: id })}
-        className="flex items-start gap-3 px-4 py-2.5 hover:bg-raised/50"
+        className="flex flex-wrap items-start gap-x-3 gap-y-1 px-4 py-2.5 hover:bg-raised/50"
       >
-        <span className="min-w-0 flex-1 wrap-anywhere">
+        <span className="min-w-0 flex-1 basis-56 wrap-anywhere">
           <span className="block font-medium">{title}</span>
           <span className="line-clamp-2 text-xs text-muted">
             <Name>{outcome?.by ?? proposer}</Name> · {moment(outcome?.at ?? sentAt)}

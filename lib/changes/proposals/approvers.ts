@@ -36,12 +36,18 @@ export const includes = ({ set, userIndex }: UserList, { name }: User): boolean 
 const without = ({ set, userIndex }: UserList, users: readonly User[]): UserList =>
   new UserList(minus(set, userIndex.setOf(users.map(({ name }) => name))), userIndex);
 
-function excludedUsers(state: State, proposer: User, { reset = [], inviters = [] }: Participants, isSentByAdministrator: boolean): Map<User, string> {
+function excludedUsers(
+  state: State,
+  proposer: User,
+  { reset = [], inviters = [] }: Participants,
+  isSentByAdministrator: boolean,
+): Map<User, string> {
   const barred = new Map<User, string>();
   for (const [userId, inviterId] of inviters) {
     const [user, inviter] = [state.users.byId.get(userId), state.users.byId.get(inviterId)];
     if (user) barred.set(user, "until the server's administrator has confirmed their account");
-    if (inviter && userId === proposer.id) barred.set(inviter, 'what was sent by an unconfirmed account that they invited');
+    if (inviter && userId === proposer.id)
+      barred.set(inviter, 'what was sent by an unconfirmed account that they invited');
   }
   const since = `for ${LIMITS.resetHours} hours after the administrator replaced their password or identity`;
   for (const user of reset.flatMap((id) => state.users.byId.get(id) ?? [])) barred.set(user, since);
