@@ -42,19 +42,17 @@ interface StageProps {
 function Stage({ heading, boxes, foot, joins }: StageProps): ReactNode {
   return (
     <div className="row-span-3 grid min-w-0 grid-rows-subgrid">
-      <h3 className={clsx('truncate text-xs leading-6 font-medium', joins.includes('left') && 'pl-2')}>{heading}</h3>
+      <h3 className={clsx('text-xs leading-6 font-medium', joins.includes('left') && 'pl-2')}>{heading}</h3>
       <ul className="flex min-w-0 flex-col justify-center">
         {boxes.map((box, at) => (
-          <li key={at} className="group flex h-13 items-center">
+          <li key={at} className="group flex items-center">
             {joins.includes('left') && <Join side="left" />}
-            <div className="min-w-0 flex-1 whitespace-nowrap [&_.name]:truncate [&_div]:truncate [&_wbr]:hidden">
-              {box}
-            </div>
+            <div className="min-w-0 flex-1 py-[3px]">{box}</div>
             {joins.includes('right') && <Join side="right" />}
           </li>
         ))}
       </ul>
-      <p className={clsx('truncate text-xs leading-6 text-muted', joins.includes('left') && 'pl-2')}>{foot}</p>
+      <p className={clsx('min-h-5 text-xs leading-5 text-muted', joins.includes('left') && 'pl-2')}>{foot}</p>
     </div>
   );
 }
@@ -62,7 +60,7 @@ function Stage({ heading, boxes, foot, joins }: StageProps): ReactNode {
 function Join({ side }: { side: 'left' | 'right' }): ReactNode {
   const edge = side === 'left' ? 'border-l' : 'border-r';
   return (
-    <span aria-hidden className="flex h-full w-2 shrink-0 flex-col *:flex-1 *:border-line-strong">
+    <span aria-hidden className="flex w-2 shrink-0 flex-col self-stretch *:flex-1 *:border-line-strong">
       <span className={clsx(edge, 'border-b group-first:border-x-0')} />
       <span className={clsx(edge, 'group-last:border-x-0')} />
     </span>
@@ -90,9 +88,9 @@ function peopleBox({ who, people: size, isRemainder }: PeopleBox, kind: PolicyKi
   return (
     <StopBox caption={caption.filter(Boolean).join(' · ')} tone={POLICY_KINDS[kind].tone} dashed={size === 0}>
       {isWords ? (
-        <span title={who} className="flex min-w-0 items-center gap-1.5">
+        <span className="flex min-w-0 items-center gap-1.5">
           <Icon aria-hidden className="size-3.5 shrink-0 text-faint" />
-          <span className="truncate">{who}</span>
+          {who}
         </span>
       ) : (
         <NameLink to={who} />
@@ -169,7 +167,7 @@ function Picture({ policy, reach }: { policy: PolicyDef; reach: AnswerOf<'policy
     </span>
   );
   return (
-    <div className="grid h-full grid-flow-col grid-cols-[minmax(0,3fr)_auto_minmax(0,5fr)_auto_minmax(0,4fr)] grid-rows-[auto_1fr_auto] px-4 py-2">
+    <div className="grid min-h-full grid-flow-col grid-cols-[minmax(0,4fr)_auto_minmax(0,5fr)_auto_minmax(0,4fr)] grid-rows-[auto_1fr_auto] px-4 py-2">
       <Stage
         joins={['right']}
         heading="Bound to"
@@ -253,7 +251,7 @@ export function ReachCard({ policy }: { policy: PolicyDef }): ReactNode {
         'As saved, and by itself. The Simulator shows what all the rules give together.'
       }
     >
-      <div className="h-55 overflow-hidden">
+      <div className="h-60 overflow-y-auto">
         <Loaded query={query}>{(reach) => <Picture policy={policy} reach={reach} />}</Loaded>
       </div>
     </Card>

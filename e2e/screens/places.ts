@@ -31,6 +31,7 @@ export const PAGES: Record<string, { empty?: string; queries?: string[] }> = {
       '?name=hash_contact_details',
       '?name=owners_edit_tags',
       '?name=carriers_read_shared',
+      '?name=deny_restricted',
       '?name=purge_after_retention',
     ],
   },
