@@ -211,7 +211,7 @@ test('the menu counts the errors of the draft that is shown', async ({ me, page 
   await me.check('Everyone');
   await me.pick('Tag', 'certified');
   await me.click('Add to draft');
-  await me.fill('Name of the draft', 'Mask tables that list no columns');
+  await page.getByLabel('Name of the draft').fill('Mask tables that list no columns');
   await me.save('Add');
   await expect(conflicts).toHaveText('Conflicts1');
   await me.click('Live');

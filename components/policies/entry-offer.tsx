@@ -175,7 +175,7 @@ export function EntryPreview({ changes, entry, isUntouched, children }: EntryPre
     prefetch: false,
   });
   const offer = settled && !error ? data : undefined;
-  useEffect(() => entry.note(isCurrent && settled && offer ? { changes: settled, offer } : undefined));
+  useEffect(() => entry.note(isCurrent && settled && offer !== undefined ? { changes: settled, offer } : undefined));
   const card = offer && <Offer offer={offer} entry={entry} />;
   return (
     <>

@@ -3,12 +3,14 @@ import { useConsole } from '@/components/console/context';
 import { LensContext } from '@/components/console/lens';
 import { read } from '@/components/console/read';
 import type { Change } from '@/lib/model/change';
+import type { PolicyDef } from '@/lib/model/definitions';
 import { inWords, isEqual } from '@/lib/model/values';
 import type { EntryOffer } from '@/lib/services/policies/entry';
+import { kindOf } from './draft';
 
 interface Shown {
   readonly changes: readonly Change[];
-  readonly offer: EntryOffer;
+  readonly offer: EntryOffer | null;
 }
 
 /** A preview's changes carry no `seen`. */
@@ -30,8 +32,11 @@ export interface Entry {
 const termsOf = ({ places, people, caution }: EntryOffer): string => JSON.stringify([places, people, caution]);
 
 function mayAllowMore(change: Change): boolean {
-  if (change.op === 'policy.create' || change.op === 'policy.update') return change.value.enabled === true;
-  return change.op === 'tag.assign' || change.op === 'object.create';
+  if (change.op !== 'policy.create' && change.op !== 'policy.update')
+    return change.op === 'tag.assign' || change.op === 'object.create';
+  // A form sends the whole policy, and the switch in the list only `enabled`.
+  const { enabled, policyType } = change.value;
+  return enabled === true && (!policyType || kindOf(change.value as PolicyDef) === 'ALLOW');
 }
 
 export function useEntry(): Entry {
