@@ -162,6 +162,8 @@ export class Operator {
   /** Starts a new user, group or role. */
   async newPerson(kind: 'user' | 'group' | 'role', name: string): Promise<void> {
     await this.go('People');
+    // From another list of People, the heading is there before the menu's link has been followed.
+    await this.page.waitForURL(({ search }) => search === '');
     await this.click({ user: 'Users', group: 'Groups', role: 'Roles' }[kind]);
     await this.click(`New ${kind}`);
     await this.fill('Name', name);
