@@ -108,7 +108,7 @@ for (const [from, sourceOf] of [
       await me.click('Load the sample company');
       await page.waitForURL(/\/m\/larkspur/);
       await me.newTag('packaged');
-      await expect(await me.explain(READ.user, READ.object)).toContainText('ALLOWED');
+      await expect(await me.explain(READ.user, READ.object)).toContainText('Allowed');
       expect(await page.evaluate(() => [...document.fonts].some(({ status }) => status === 'loaded'))).toBe(true);
       await page.goto('about:blank');
       expect(await server.stop()).toBe(0);

@@ -1,5 +1,5 @@
 # Larkspur Outfitters, an invented retailer of outdoor gear with shops in Europe and the United States.
-# It has one finding of each error and warning kind, to be mended. Each is marked "To mend" below.
+# It has one finding of each error and warning kind, to be fixed. Each is marked "To fix" below.
 version: 1
 metalake: larkspur
 comment: Larkspur Outfitters, a sample company. Every name in it is invented.
@@ -577,7 +577,7 @@ objects:
       - { name: currency, dataType: varchar }
       - { name: notional_amount, dataType: 'decimal(18,2)' }
       - { name: matures_on, dataType: date }
-  # To mend: tagged public, but the schema's restriction still holds.
+  # To fix: tagged public, but the schema's restriction still holds.
   - type: TABLE
     fullName: lakehouse.finance:treasury.bank_holidays
     tags: [sensitivity=public]
@@ -1270,7 +1270,7 @@ objects:
       - { name: marketplace, dataType: varchar }
       - { name: loaded_at, dataType: timestamp }
       - { name: payload, dataType: json }
-  # To mend: tagged as personal data, but its columns were never scanned.
+  # To fix: tagged as personal data, but its columns were never scanned.
   - type: TABLE
     fullName: lakehouse.raw.trade_fair_leads
     tags: [pii=email]
@@ -1489,7 +1489,7 @@ objects:
       - { name: campaign_id, dataType: bigint }
       - { name: spend_amount, dataType: 'decimal(18,2)' }
       - { name: net_amount, dataType: 'decimal(18,2)' }
-  # To mend: its email lacks the tag of the column that it shows, so it would give away what hash_contact_details masks.
+  # To fix: its email lacks the tag of the column that it shows, so it would give away what hash_contact_details masks.
   - type: VIEW
     fullName: warehouse.reports.new_customers
     tags: [certified]
@@ -1747,7 +1747,7 @@ objects:
       - { name: status, dataType: varchar }
       - { name: phone, dataType: varchar, tags: [pii=phone] }
       - { name: due_at, dataType: timestamp }
-  # To mend: its column is called state, but the contractors' filter asks for status.
+  # To fix: its column is called state, but the contractors' filter asks for status.
   - type: TABLE
     fullName: shop.support.complaints
     tags: [casework]
@@ -2096,7 +2096,7 @@ objects:
   - { type: FILESET, fullName: files.landing.erp_exports }
 
 policies:
-  # To mend: payroll_journal is certified and restricted, so this meets deny_restricted there.
+  # To fix: payroll_journal is certified and restricted, so this meets deny_restricted there.
   - name: analyst_read_certified_finance
     comment: Analysts read what finance has certified
     policyType: system_access_control
@@ -2142,13 +2142,13 @@ policies:
       actions: [SELECT_TABLE, MODIFY_TABLE, CONSUME_TOPIC, PRODUCE_TOPIC, READ_FILESET, WRITE_FILESET]
       role: data_engineer
     bindings: [{ tag: layer, selector: { type: TAG_VALUE, value: raw } }]
-  # To mend: the role partner lacks USE_SCHEMA on lakehouse.supply_chain.
+  # To fix: the role partner lacks USE_SCHEMA on lakehouse.supply_chain.
   - name: carriers_read_shared
     comment: The parcel carrier reads what operations shares with it
     policyType: system_access_control
     content: { action: SELECT_TABLE, role: partner }
     bindings: [{ tag: shared_with, selector: { type: TAG_VALUE, value: carriers } }]
-  # To mend: it has expired, and is still enabled.
+  # To fix: it has expired, and is still enabled.
   - name: black_friday_war_room
     comment: Marketing watched the live order streams during the 2025 sale
     policyType: system_access_control
@@ -2196,7 +2196,7 @@ policies:
       subjects: { everyone: true }
     bindings: [{ tag: legal_hold }]
 
-  # To mend: glen.armstrong is in both sales groups, so he comes under both filters.
+  # To fix: glen.armstrong is in both sales groups, so he comes under both filters.
   - name: eu_rows
     comment: European sales staff see European rows
     policyType: system_row_filter
@@ -2234,7 +2234,7 @@ policies:
     policyType: system_column_mask
     content: { mask: LAST_4, role: support_agent, supersedes: [hash_contact_details] }
     bindings: [{ tag: pii, selector: { type: TAG_VALUE, value: phone } }]
-  # To mend: it does not supersede hash_contact_details, so marketers get two masks and lose the column.
+  # To fix: it does not supersede hash_contact_details, so marketers get two masks and lose the column.
   - name: redact_email_for_marketing
     comment: Campaigns are sent by the mail service, so marketers need no addresses
     policyType: system_column_mask

@@ -2,7 +2,7 @@
 export const TOURS = {
   tag: 'Tag it, and access follows',
   deny: 'A deny that re-tagging cannot escape',
-  conflict: 'A conflict, found and mended',
+  conflict: 'A conflict, found and fixed',
   draft: 'A draft, its plan and its approval',
   owners: 'Rights for a platform instance’s owners',
 };

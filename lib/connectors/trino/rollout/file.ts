@@ -135,7 +135,7 @@ export function closeRules(path: string, selector: TargetSelector): Promise<Inst
   return locked(path, async (file, assertHeld) => {
     const faults: string[] = [];
     const note = ({ message }: Error): undefined =>
-      void faults.push(`${message} Your own rules are left out until it is mended.`);
+      void faults.push(`${message} Your own rules are left out until it is fixed.`);
     const entries = await readEntries(file, note);
     const shut = entries.filter((entry) => isOf(entry, selector)).map(closed);
     if (shut.length === 0 && faults.length === 0) {

@@ -180,7 +180,7 @@ const ofObject = [
     },
   ),
   read(
-    { method: 'POST', path, summary: 'Always refused: policies hang on tags only', status: 405, reply: z.never() },
+    { method: 'POST', path, summary: 'Always refused: policies are bound to tags only', status: 405, reply: z.never() },
     () => {
       const advice = `Bind it with PUT ${BINDING}, and tag the object.`;
       throw new ApiRefusal('UnsupportedOperation', `A policy cannot be put on an object. ${advice}`);
