@@ -74,7 +74,6 @@ export function FindingDetails({ findingKey, onFixed }: { findingKey: string; on
               <h2 className="flex flex-wrap items-center gap-2 text-base font-semibold">
                 {finding.title}
                 <span className="mr-auto flex">
-                  {' '}
                   <Badge {...SEVERITY_LOOKS[finding.severity]}>
                     {finding.severity === 'info' ? 'Harmless' : capital(finding.severity)}
                   </Badge>

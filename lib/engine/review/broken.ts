@@ -36,9 +36,9 @@ export interface Broken {
 }
 
 /**
- * The tests that pass before and fail after, and the guardrails that gain counterexamples or lose their scope. So a check that already
- * fails is not broken by being added. One state must be made from the other, as things are matched by identity.
- * With `keep`, only the decisions that it keeps count.
+ * The tests that pass before and fail after, and the guardrails that gain counterexamples or lose their scope. So a
+ * check that already fails is not broken by being added. One state must be made from the other, as things are matched
+ * by identity. With `keep`, only the decisions that it keeps count.
  */
 export function* brokenChecks(
   before: StateAt,
