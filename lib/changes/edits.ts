@@ -52,6 +52,13 @@ export const nameIn = (thing: unknown): string => (thing as DataObject).fullName
 export const checksOf = (state: State, kind: CheckKind): Map<string, unknown> =>
   new Map(state[`${kind}s`].map((check) => [check.name, check]));
 
+export function definitionNamed(state: State, kind: EditKind, name: string): Mapping | undefined {
+  if (kind === 'metalake') return definitionOf(state, kind, state);
+  if (kind === 'object') return definitionOf(state, kind, findObject(state, name)?.object);
+  if (kind === 'test' || kind === 'guardrail') return definitionOf(state, kind, checksOf(state, kind).get(name));
+  return definitionOf(state, kind, registryFor(state, kind).byName.get(name));
+}
+
 function* objectsDiffering(before: State, after: State): Generator<Pairing<DataObject>> {
   const renames = Renames.between(before, after);
   const kind = 'object';

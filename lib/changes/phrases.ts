@@ -19,7 +19,16 @@ export const LINK_SENTENCES: Record<Link['op'], (who: string, target: string) =>
 export const APPLIED_A_BUNDLE = 'Applied a bundle file';
 
 /** The name of what a change is about, and the sentence around it. Changes whose sentences are alike share one. */
-type Phrase = readonly [name: string, around: (names: string) => string];
+type Phrase = readonly [name: string, around: (names: string, isMany: boolean) => string];
+
+const ofKind = (kind: string, names: string, isMany: boolean): string =>
+  kind === 'object' ? names : `${!isMany ? kind : kind === 'policy' ? 'policies' : `${kind}s`} ${names}`;
+
+/** Such as "Created users a and b". */
+const doing = (verb: string, kind: string, name: string, ending = ''): Phrase => [
+  name,
+  (names, isMany) => `${verb} ${ofKind(kind, names, isMany)}${ending}`,
+];
 
 function grantPhrase({ op, role, effect, privileges, fullName }: ChangeOf<'grant.add' | 'grant.remove'>): Phrase {
   const to = inWords(privileges.map(privilegeLabel));
@@ -33,10 +42,13 @@ function grantPhrase({ op, role, effect, privileges, fullName }: ChangeOf<'grant
 function updatePhrase(kind: string, name: string, value: object): Phrase {
   const { name: to, enabled } = value as { name?: unknown; enabled?: unknown };
   const fields = Object.keys(value).join();
-  const thing = kind === 'object' ? '' : `${kind} `;
-  if (typeof to === 'string' && to !== name) return [name, (names) => `Renamed ${thing}${names} to ${to}`];
-  if (fields === 'enabled') return [name, (names) => `${enabled === false ? 'Disabled' : 'Enabled'} ${thing}${names}`];
-  return [name, (names) => `Changed ${fields === 'owners' ? 'the owners of ' : ''}${thing}${names}`];
+  if (typeof to === 'string' && to !== name) {
+    // An approver must not take an edit for a mere rename.
+    if (fields !== 'name') return doing('Changed', kind, name, `, now named ${to}`);
+    return doing('Renamed', kind, name, ` to ${to}`);
+  }
+  if (fields === 'enabled') return doing(enabled === false ? 'Disabled' : 'Enabled', kind, name);
+  return doing(fields === 'owners' ? 'Changed the owners of' : 'Changed', kind, name);
 }
 
 function phraseOf(change: Change): Phrase {
@@ -54,30 +66,32 @@ function phraseOf(change: Change): Phrase {
     case 'tag.unassign':
       return [change.object, (objects) => `Removed ${change.tag} from ${objects}`];
     case 'policy.bind':
-      return [change.policy, (policies) => `Bound policy ${policies} to ${change.tag}`];
+      return doing('Bound', 'policy', change.policy, ` to ${change.tag}`);
     case 'policy.unbind':
-      return [change.policy, (policies) => `Unbound policy ${policies} from ${change.tag}`];
+      return doing('Unbound', 'policy', change.policy, ` from ${change.tag}`);
     case 'object.create':
-      return [change.value.fullName, (objects) => `Created ${change.value.type.toLowerCase()} ${objects}`];
+      return doing('Created', change.value.type.toLowerCase(), change.value.fullName);
     case 'object.rename':
-      return [change.name, (objects) => `Renamed ${objects} to ${change.to}`];
-    case 'object.delete':
-      return [change.name, (objects) => `Deleted ${objects}`];
+      return doing('Renamed', 'object', change.name, ` to ${change.to}`);
   }
   const [kind = ''] = change.op.split('.');
-  if (!('name' in change)) return [change.value.name, (names) => `Created ${kind} ${names}`];
-  if ('value' in change) return updatePhrase(kind, change.name, change.value);
-  return [change.name, (names) => `Deleted ${kind} ${names}`];
+  if (!('name' in change)) return doing('Created', kind, change.value.name);
+  return 'value' in change ? updatePhrase(kind, change.name, change.value) : doing('Deleted', kind, change.name);
 }
 
 const MOST_SENTENCES = 3;
 
+function sentenceOf(alike: readonly Phrase[]): string | undefined {
+  const names = distinct(alike.map(([name]) => name));
+  return alike[0]?.[1](inWords(names), names.length > 1);
+}
+
 export function changesInWords(changes: readonly Change[]): string {
   const load = changes.find(({ op }) => op === 'bundle.load');
-  const alike = [...groupBy((load ? [load] : changes).map(phraseOf), ([, around]) => around('')).values()];
+  const alike = [...groupBy((load ? [load] : changes).map(phraseOf), ([, around]) => around('', false)).values()];
   const rest = alike.slice(MOST_SENTENCES).flat().length;
   return [
-    ...alike.slice(0, MOST_SENTENCES).map((some) => some[0]?.[1](inWords(distinct(some.map(([name]) => name))))),
+    ...alike.slice(0, MOST_SENTENCES).map(sentenceOf),
     ...(rest > 0 ? [`Made ${counted(rest, 'more edit')}`] : []),
   ].join('. ');
 }

@@ -1,12 +1,14 @@
-/** Says what a write did to tags, members and roles. It reads the two states, so it never counts a change that had no effect. */
+/** Says what a write did. It reads the two states, and leaves out the tags, members, roles and fields that stay as they were. */
 import type { Change, ChangeOf } from '../model/change';
 import { groupBy } from '../model/maps';
 import { normalize } from '../model/names';
 import type { State } from '../model/state';
 import { objectsInWords, sameValues, tagText, valuesOn } from '../model/tagging';
 import { ancestorsOf, findObject, fullNameOf } from '../model/tree';
-import { distinct, inWords } from '../model/values';
+import { distinct, inWords, isEqual } from '../model/values';
+import { definitionNamed, type EditKind } from './edits';
 import { changesInWords, type Link, LINK_SENTENCES, targetOf } from './phrases';
+import { isSame } from './undo/merge';
 
 type Tagging = ChangeOf<'tag.assign' | 'tag.unassign'>;
 
@@ -55,7 +57,7 @@ function* tagSentences(tag: string, all: readonly Retagged[]): Generator<string>
   const sharedValues = (some: readonly Retagged[]): readonly string[] | undefined =>
     some.every(({ is }) => sameValues(is, some[0]?.is)) ? some[0]?.is : undefined;
   const added = all.filter(({ was, is }) => !was && is);
-  const changed = all.filter(({ was, is }) => was && is && !sameValues(was, is));
+  const changed = all.filter(({ was, is }) => was && is && !isEqual(was, is));
   const removed = all.filter(({ was, is }) => was && !is);
   if (added.length > 0) yield `Tagged ${named(added)} ${tagText({ tag, values: sharedValues(added) ?? [] })}`;
   if (changed.length > 0) {
@@ -76,22 +78,47 @@ function isLinked(state: State, link: Link): boolean {
 }
 
 function* linkSentences(before: State, after: State, links: readonly Link[]): Generator<string> {
-  const made = links.filter((link) => isLinked(before, link) !== isLinked(after, link));
-  for (const [op, alike] of groupBy(made, (link) => link.op))
-    yield LINK_SENTENCES[op](inWords(distinct(alike.map(({ name }) => name))), inWords(distinct(alike.map(targetOf))));
+  const made = links.filter((link) => {
+    const adds = link.op === 'group.addMember' || link.op === 'role.give';
+    return isLinked(after, link) === adds && isLinked(before, link) !== adds;
+  });
+  for (const [op, alike] of groupBy(made, (link) => link.op)) {
+    const byTarget = Array.from(groupBy(alike, targetOf), ([target, some]) => ({
+      target,
+      names: distinct(some.map(({ name }) => name)),
+    }));
+    // Groups or roles share a sentence only if it is true of each of them.
+    for (const same of groupBy(byTarget, ({ names }) => JSON.stringify(names)).values())
+      yield LINK_SENTENCES[op](inWords(same[0]?.names ?? []), inWords(same.map(({ target }) => target)));
+  }
 }
+
+/** An update with only the fields that differ from what was there. With none, it is left out. */
+function withoutUnchanged(before: State, change: Change): Change[] {
+  if (!('value' in change && 'name' in change)) return [change];
+  const was = definitionNamed(before, change.op.split('.')[0] as EditKind, normalize(change.name));
+  const fields = Object.entries(change.value).filter(
+    ([key, value]) => value !== undefined && !(was && isSame(was[key], value ?? undefined, key)),
+  );
+  return fields.length > 0 ? [{ ...change, value: Object.fromEntries(fields) }] : [];
+}
+
+const MOST_SENTENCES = 5;
 
 /** For `changes` that have turned `before` into another state, `after`. */
 export function summaryOf(before: State, after: State, changes: readonly Change[]): string {
-  const others = changes.filter((change) => !isTagging(change) && !isLink(change) && change.op !== 'tag.create');
+  const others = changes
+    .filter((change) => !isTagging(change) && !isLink(change) && change.op !== 'tag.create')
+    .flatMap((change) => withoutUnchanged(before, change));
   const sentences = [
-    ...changes.flatMap((change) => (change.op === 'tag.create' ? `Created tag ${change.value.name}` : [])),
+    changesInWords(changes.filter(({ op }) => op === 'tag.create')),
     ...[...groupBy(changes.filter(isTagging), ({ tag }) => normalize(tag))].flatMap(([tag, some]) => [
       ...tagSentences(tag, retagged(before, after, tag, some)),
     ]),
     ...linkSentences(before, after, changes.filter(isLink)),
-    ...(others.length > 0 ? [changesInWords(others)] : []),
-  ];
+    changesInWords(others),
+  ].filter(Boolean);
+  if (sentences.length > MOST_SENTENCES) sentences.splice(MOST_SENTENCES - 1, Infinity, 'Made other edits too');
   // Giving again what only an import gave changes nothing but its origin.
   return sentences.join('. ') || 'Kept by hand what an import had given';
 }

@@ -12,7 +12,7 @@ const bundle = {
   metalake: 'prod',
   users: [{ name: 'ann', roles: ['analyst'] }, { name: 'bob' }],
   groups: [{ name: 'finance', users: ['ann'] }],
-  roles: [{ name: 'analyst' }],
+  roles: [{ name: 'analyst' }, { name: 'auditor' }],
   tags: [{ name: 'certified' }, { name: 'pii' }],
   objects: [
     { type: 'SCHEMA', fullName: 'c.s', tags: ['certified'] },
@@ -25,6 +25,8 @@ const bundle = {
 const assign = (tag, values, ...objects) => objects.map((object) => ({ op: 'tag.assign', object, tag, values }));
 const uncertify = (...objects) => objects.map((object) => ({ op: 'tag.unassign', object, tag: 'certified' }));
 const linking = (link) => ['ann', 'bob'].map((name) => ({ ...link, kind: 'user', name }));
+const giving = (role) => linking({ op: 'role.give', role });
+const updating = (value) => ({ op: 'tag.update', name: 'pii', value });
 
 let database, store;
 let made = 0;
@@ -62,6 +64,12 @@ test.each([
   ['Removed ann from group finance', linking({ op: 'group.removeMember', group: 'finance' })],
   ['Gave analyst to bob', linking({ op: 'role.give', role: 'analyst' })],
   ['Removed role analyst from ann', linking({ op: 'role.take', role: 'analyst' })],
+  ['Gave analyst and auditor to bob', [...giving('analyst'), giving('auditor')[1]]],
+  ['Gave analyst to bob. Gave auditor to ann and bob', [...giving('analyst'), ...giving('auditor')]],
+  ['Gave analyst to bob', [...linking({ op: 'role.take', role: 'analyst' }), ...giving('analyst')]],
+  ['Renamed tag pii to personal', [updating({ name: 'personal', comment: null })]],
+  ['Changed tag pii, now named personal', [updating({ name: 'personal', comment: 'Of a person' })]],
+  ['Tagged c.t certified', [updating({ name: 'pii' }), ...assign('certified', [], 'c.t')]],
 ])('the answer, the history and a draft count only what changed: %s', async (said, changes) => {
   const requester = await company();
   const draft = await openDraft(requester, await createDraft(requester, 'A draft', { changes }));

@@ -6,7 +6,7 @@ import type { State } from '../../model/state';
 import { findObject, walk } from '../../model/tree';
 import { listed, type Mapping, patchFor, quote } from '../../model/values';
 import { apply } from '../apply';
-import { checksOf, definitionOf, type EditKind, nameIn, pairingsBetween, registryFor } from '../edits';
+import { definitionNamed, type EditKind, nameIn, pairingsBetween } from '../edits';
 import { CLASH, isSame, merge } from './merge';
 import { inNamesOf, renames, type MergeStates } from './names';
 import { inObjectNamesOf, objectRenames } from './object-names';
@@ -19,20 +19,14 @@ interface Edit {
   readonly to?: Mapping;
 }
 
-function lookUp(state: State, kind: EditKind, name: string): Mapping | undefined {
-  if (kind === 'metalake') return definitionOf(state, kind, state);
-  if (kind === 'object') return definitionOf(state, kind, findObject(state, name)?.object);
-  if (kind === 'test' || kind === 'guardrail') return definitionOf(state, kind, checksOf(state, kind).get(name));
-  return definitionOf(state, kind, registryFor(state, kind).byName.get(name));
-}
-
 function editsOf({ base, target, live }: MergeStates): Edit[] {
   const edits = new Map<string, Edit>();
   const clashes = new Set<string>();
   for (const { kind, old, now } of pairingsBetween(base, target)) {
     const name = nameIn(now ?? old);
-    const from = lookUp(live, kind, name);
-    const to = merge(lookUp(base, kind, name), lookUp(target, kind, name), from) as Mapping | undefined | typeof CLASH;
+    const from = definitionNamed(live, kind, name);
+    const to = merge(definitionNamed(base, kind, name), definitionNamed(target, kind, name), from) as
+      Mapping | undefined | typeof CLASH;
     const below = kind === 'object' && !to ? [...walk(findObject(live, name)?.object.children ?? new Map())] : [];
     if (to === CLASH || below.some(({ fullName }) => !findObject(base, fullName)))
       clashes.add(`the ${kind} ${quote(name)}`);

@@ -19,9 +19,10 @@ const newUser = (name) => ({ op: 'user.create', value: { name } });
 const TAGGING = 'POST /objects/{type}/{fullName}/tags';
 
 test.each([
-  [[newUser('a'), newUser('b')], 'Created user a and b'],
+  [[newUser('a'), newUser('b')], 'Created users a and b'],
   [[{ op: 'policy.update', name: 'p', value: { enabled: false } }], 'Disabled policy p'],
   [[{ op: 'tag.update', name: 'a', value: { name: 'b' } }], 'Renamed tag a to b'],
+  [[{ op: 'policy.update', name: 'a', value: { name: 'b', content: {} } }], 'Changed policy a, now named b'],
   [[{ op: 'object.update', name: 'snow', value: { owners: [] } }], 'Changed the owners of snow'],
   [
     [{ op: 'grant.add', role: 'r', type: 'CATALOG', fullName: 'snow', effect: 'DENY', privileges: ['SELECT_TABLE'] }],
