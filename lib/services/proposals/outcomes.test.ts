@@ -226,3 +226,12 @@ test('My access lists what I asked for, what waits first, and nothing that other
   expect(await w.view('cy', 'waitingRequests')).toEqual([{ id: waiting, object: ORDERS }]);
   expect((await w.view('gil', 'myRequests')).total).toBe(0);
 });
+
+test('a first approval is not said to have lost its authority because four eyes was turned off', async () => {
+  const w = await world();
+  await w.write(fourEyes(true));
+  const id = await w.ask();
+  await w.approve('gil', id);
+  await w.approve('olga', await w.send('admin', fourEyes(false)));
+  expect((await w.view('ana', 'proposal', { id })).decisions).toMatchObject([{ by: 'gil', lapsed: undefined }]);
+});

@@ -39,8 +39,11 @@ export type ProposalRow = z.output<typeof ProposalRow>;
 
 type Opened = Omit<VisibleProposal, 'part'>;
 
-function decisionsOf({ proposal: { firstApprovals, outcome }, evaluation }: Opened): ProposalRow['decisions'] {
-  const lastHasLapsed = evaluation !== undefined && evaluation.lapsed === undefined && !evaluation.first;
+function decisionsOf(
+  { state }: Rights,
+  { proposal: { firstApprovals, outcome }, evaluation }: Opened,
+): ProposalRow['decisions'] {
+  const lastHasLapsed = state.fourEyes && evaluation && evaluation.lapsed === undefined && !evaluation.first;
   const first = firstApprovals.map(({ by, at, comment }, index) => ({
     ...{ decision: 'approved' as const, by: by.name, at, comment },
     lapsed: index < firstApprovals.length - 1 || lastHasLapsed || undefined,
@@ -71,7 +74,7 @@ export function rowOf({ rights, now }: { rights: Rights; now: number }, opened: 
     proposer: rights.state.users.byId.get(proposer.id)?.name ?? proposer.name,
     status: outcome?.status ?? (lapsed === undefined ? 'waiting' : 'lapsed'),
     request: request && { object: request.object, until: request.until },
-    decisions: decisionsOf(opened),
+    decisions: decisionsOf(rights, opened),
     outcome: outcome && { by: outcome.by.name, at: outcome.at, comment: outcome.comment, revision: outcome.revision },
     access: accessOf(rights, opened, now),
   };
