@@ -6,7 +6,7 @@ import { describeMetalake } from '../../model/describe';
 import type { Holder, HolderDef } from '../../model/origins';
 import type { InputNode } from '../../model/input-node';
 import { withPeopleNamed } from '../../model/renames';
-import { SYSTEM_ALL, type Id } from '../../model/state';
+import { SYSTEM_ALL, type Id, type PolicyTest } from '../../model/state';
 import { isEqual, listed, quote } from '../../model/values';
 import { livingOwners, pruneEntity } from '../cascade';
 import { definitionOf, describeThing, registryFor } from '../edits';
@@ -115,10 +115,13 @@ export function updateEntity<K extends EntityKind>(
 
 /** Tests name their user and roles by text, as those need not exist, so a rename must be written into them. */
 function renameInTests(ws: Workspace, renamed: EntityKind, from: string, to: string): void {
+  const isNamed = ({ user, activeRoles }: PolicyTest): boolean =>
+    renamed === 'user' ? user === from : renamed === 'role' && !!activeRoles?.includes(from);
+  if (!ws.head.tests.some(isNamed)) return;
   const tests = ws.head.tests.map((test) =>
     withPeopleNamed(test, (kind, name) => (kind === renamed && name === from ? to : name)),
   );
-  if (!isEqual(tests, ws.head.tests)) ws.head = { ...ws.head, tests };
+  ws.head = { ...ws.head, tests };
 }
 
 export function deleteEntity<K extends EntityKind>(ws: Workspace, kind: K, name: string, node: InputNode): void {

@@ -14,9 +14,9 @@ import {
   type UserSet,
 } from '../../engine';
 import { byText, columnName } from '../../model/names';
-import { type Assignment, type Column, type DataObject, nameOf, type State } from '../../model/state';
-import { tagText, type TagValue } from '../../model/tagging';
+import { type Assignment, type Column, type DataObject, type State } from '../../model/state';
 import { sharedByVisibility } from '../cache';
+import { byTagName, tagWords } from '../catalog/objects';
 import { filtered, listParams, mapPage } from '../paging';
 import { view } from '../view';
 
@@ -28,6 +28,7 @@ export function* visitExposures(
   state: State,
   now: number,
   visit: (leaf: DataObject, column: Column, readers: UserSet) => void,
+  isWanted: (leaf: string) => boolean = () => true,
 ): Task<void> {
   const engine = engineOf(state);
   const masks = engine.root.policyIndex.policies.filter(({ type }) => type === 'system_column_mask');
@@ -40,7 +41,7 @@ export function* visitExposures(
       (policyGroups.all.length > context.columnClass().policyGroups.all.length ||
         tags.some(({ tag }) => maskedTags.has(tag)));
     for (const object of columnClassesOf(resourceClass).some(isSensitive) ? objects : []) {
-      for (const column of object.columns) {
+      for (const column of isWanted(object.fullName) ? object.columns : []) {
         if (column.tags.length === 0 || !isSensitive(context.columnClass(column.tags))) continue;
         const readers = evaluator.read(context, object).inClear(column);
         if (readers) visit(object, column, readers);
@@ -59,23 +60,22 @@ interface Exposure {
 
 /** The columns that the caller oversees, the most widely read first, and how many people read any of them. */
 export const exposuresOf = sharedByVisibility(function* (rights, state, now) {
-  const oversees = overseesIn(rights, state);
   const found: Exposure[] = [];
   let anyone = NOBODY;
-  yield* visitExposures(state, now, (leaf, column, readers) => {
-    const name = columnName(leaf.fullName, column.name);
-    if (!oversees(name)) return;
-    found.push({ name, tags: column.tags, people: sizeOf(readers) });
+  const visit = (leaf: DataObject, { name, tags }: Column, readers: UserSet): void => {
+    found.push({ name: columnName(leaf.fullName, name), tags, people: sizeOf(readers) });
     anyone = either(anyone, readers);
-  });
+  };
+  yield* visitExposures(state, now, visit, overseesIn(rights, state));
   const columns = yield* sortInSteps(found, (a, b) => b.people - a.people || byText(a.name, b.name));
   return { columns, people: sizeOf(anyone) };
 });
 
 export const exposures = view('managers', z.object(listParams), async ({ rights, state, now }, asked) => {
-  const tagsOf = ({ tags }: Exposure): TagValue[] =>
-    tags.map(({ tag, values }) => ({ tag: nameOf(state.tags, tag), values }));
-  const textOf = (column: Exposure): string => [column.name, ...tagsOf(column).map(tagText)].join(' ');
+  const textOf = ({ name, tags }: Exposure): string => `${name} ${tagWords(byTagName(state, tags))}`;
   const { columns } = await exposuresOf(rights, state, now);
-  return mapPage(filtered(columns, textOf, asked, 10), (column) => ({ ...column, tags: tagsOf(column) }));
+  return mapPage(filtered(columns, textOf, asked, 10), (column) => ({
+    ...column,
+    tags: byTagName(state, column.tags),
+  }));
 });

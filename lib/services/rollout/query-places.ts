@@ -30,11 +30,19 @@ interface RolledOutAccess extends Pick<Granted, 'logins' | 'users' | 'sets' | 'a
 }
 
 /** By target. The stored access can be many megabytes, and every person's screen asks. */
-const known = new Map<number, { readonly key: string; readonly access: Promise<RolledOutAccess | undefined> }>();
+const known = new Map<number, { key: string; access: Promise<RolledOutAccess | undefined>; expiry: NodeJS.Timeout }>();
+
+/** Nothing else would free the access of a target that is unlinked, or that nobody asks about any more. */
+const KEPT_MS = 10 * 60_000;
+
+function forget(id: number): void {
+  clearTimeout(known.get(id)?.expiry);
+  known.delete(id);
+}
 
 function rolledOutAccess({ store, target: { id, progress } }: Opened): Promise<RolledOutAccess | undefined> {
   const key = JSON.stringify([progress.inForce?.at, progress.confirmedAt, progress.approved?.digest]);
-  if (known.get(id)?.key !== key) known.delete(id);
+  if (known.get(id)?.key !== key) forget(id);
   const read = async (): Promise<RolledOutAccess | undefined> => {
     const granted = await store.targets.large<Granted>(id, 'granted');
     if (!granted) return undefined;
@@ -48,11 +56,13 @@ function rolledOutAccess({ store, target: { id, progress } }: Opened): Promise<R
       outcomes: new Map(tables.map((one) => [one.fullName, one.outcomes])),
     };
   };
-  return remember(known, id, () => {
+  const { access, expiry } = remember(known, id, () => {
     const access = read();
-    access.catch(() => known.delete(id));
-    return { key, access };
-  }).access;
+    access.catch(() => forget(id));
+    return { key, access, expiry: setTimeout(forget, KEPT_MS, id).unref() };
+  });
+  expiry.refresh();
+  return access;
 }
 
 async function placesIn(opened: Opened, user: string): Promise<(object: string) => QueryPlace | undefined> {
