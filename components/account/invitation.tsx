@@ -33,7 +33,8 @@ function ConfirmDialog({ user }: { user: string }): ReactNode {
     >
       <p>
         Whoever invited them had the link, and could have used it. Ask <Name>{user}</Name> yourself whether they chose
-        the password. If in doubt, reset it first, and unlink any single sign-on that is not theirs.
+        the password. If in doubt, reset it first. That also ends the account’s tokens, single sign-on and waiting
+        proposals.
       </p>
       <p className="text-muted">Once confirmed, the account has every privilege that it was given.</p>
     </FormDialog>

@@ -15,16 +15,16 @@ import { digest, randomText } from './hash';
 import { asAdministrator, personFor, requireEnabled } from './holder';
 import { obstacleTo, whyNoInviter } from './newcomers';
 import { hashNewPassword } from './passwords';
+import { endWithPassword } from './reset';
 import { storedPasswords } from './stored-passwords';
 import { forgetFailures } from './throttle';
-import { revokeAllTokens } from './tokens';
 
 function newLink(): Invitation & { readonly detail: string } {
   const expiresAt = Date.now() + LIMITS.invitationHours * 60 * 60 * 1000;
   return { secret: randomText(32), expiresAt, detail: `A link until ${formatTime(expiresAt)}` };
 }
 
-/** If they have a password it is a reset: it and their tokens end now. */
+/** If they have a password it is a reset: it ends now, with what it could have made. */
 function inviteAsAdministrator(actor: Actor, metalake: string, userName: string): Promise<Invitation> {
   return asAdministrator(actor, metalake, 'invite someone or reset a password', async () => {
     const holder = await personFor(actor, metalake, userName);
@@ -36,7 +36,7 @@ function inviteAsAdministrator(actor: Actor, metalake: string, userName: string)
       await noteReset(tx, account);
       const isReset = await passwordLinks.issue(tx, account, digest(secret), new Date(expiresAt));
       return isReset
-        ? [event('PASSWORD_RESET', detail), ...(await revokeAllTokens(tx, holder))]
+        ? [event('PASSWORD_RESET', detail), ...(await endWithPassword(tx, holder))]
         : [event('INVITED', detail)];
     });
     return { secret, expiresAt };
@@ -74,10 +74,7 @@ export const invite = (actor: Actor, metalake: string, userName: string): Promis
   (actor.isAdministrator ? inviteAsAdministrator : inviteNewcomer)(actor, metalake, userName);
 
 const spent = (): Refusal =>
-  new Refusal(
-    'missing',
-    "This link has expired, or has been used or replaced. Ask whoever sent it for a new one.",
-  );
+  new Refusal('missing', 'This link has expired, or has been used or replaced. Ask whoever sent it for a new one.');
 
 /** A link that the administrator did not make works only while its inviter could still make it. Otherwise it is voided. */
 async function linkOf(secret: string): Promise<PasswordLink & { readonly inviter?: string }> {

@@ -38,6 +38,7 @@ const BUNDLE = {
 const OIDC = { TAGWARDEN_OIDC_CLIENT_ID: 'a', TAGWARDEN_OIDC_CLIENT_SECRET: 'b' };
 const server = serverWith(BUNDLE, { TAGWARDEN_OIDC_ISSUER: 'https://id.example', ...OIDC });
 
+const IDENTITY = { issuer: 'https://id.example', subject: 'someone' };
 const PASSWORD = 'chosen by nina';
 const give = (role, name = 'nina') => ({ op: 'role.give', role, kind: 'user', name });
 const join = (group) => ({ op: 'group.addMember', group, kind: 'user', name: 'nina' });
@@ -187,6 +188,28 @@ describe('an account that a keeper or an owner invited', () => {
     await expect(invite(nina, 'prod', 'paul')).rejects.toThrow('confirmed your account');
     await write({ op: 'user.delete', name: 'olga' });
     expect((await inProd(await signIn())).rights.seesEveryone).toBe(false);
+  });
+
+  test.each([
+    ['a reset', () => invite(admin, 'prod', 'nina')],
+    ['a password that the administrator sets', () => setPassword(admin, 'prod', 'nina', 'told to the real nina')],
+  ])('loses its single sign-on and its open proposals by %s, until it is confirmed', async (_, reset) => {
+    const until = new Date(Date.now() + 86_400_000).toISOString();
+    const afterReset = async () => {
+      const nina = await signIn();
+      await server.database.transaction((tx) => server.store.identities.link(tx, nina.accounts[0], IDENTITY));
+      const id = await requestAccess(await inProd(nina), { object: 'db.hr.pay', until, reason: 'Pay' });
+      await reset();
+      const { outcome } = await server.store.proposals.head((await live()).metalakeId, id);
+      return [(await server.store.identities.linked(IDENTITY)).length, outcome?.status, outcome?.by.name];
+    };
+    await invitedBy('olga');
+    expect(await afterReset()).toEqual([0, 'withdrawn', 'admin']);
+    expect(await logged('IDENTITY_UNLINKED')).toHaveLength(1);
+
+    await setPassword(admin, 'prod', 'nina', PASSWORD);
+    await confirmAccount(admin, 'prod', 'nina');
+    expect(await afterReset()).toEqual([1, undefined, undefined]);
   });
 
   test('operates no target that its inviter does not', async () => {

@@ -5,11 +5,11 @@ import { ADMINISTRATOR_NAME, getStore, type Actor } from '../store';
 import { noteReset } from '../store/proposals/resets';
 import { hashPassword } from './hash';
 import { asAdministrator, personFor } from './holder';
+import { endWithPassword } from './reset';
 import { eventsOf } from './sessions';
 import { signInSetup } from './setup';
 import { confirmPassword } from './sign-in';
 import { storedPasswords } from './stored-passwords';
-import { revokeAllTokens } from './tokens';
 import { linkFor } from './unlock';
 
 /** Refuses one that is too short or too long. */
@@ -52,7 +52,7 @@ export function setPassword(actor: Actor, metalake: string, userName: string, pa
     await securityLog.recording(async (tx) => {
       await noteReset(tx, account);
       await credentials.setPassword(tx, account, hash);
-      const revoked = isReset ? await revokeAllTokens(tx, holder) : [];
+      const revoked = isReset ? await endWithPassword(tx, holder) : [];
       return [event('PASSWORD_SET', "Set by the server's administrator"), ...revoked];
     });
   });

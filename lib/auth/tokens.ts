@@ -7,8 +7,6 @@ import { LIMITS } from '../model/limits';
 import { DAY_MS, formatTime, parseTime } from '../model/time';
 import { quote } from '../model/values';
 import { ADMINISTRATOR, getStore, type Actor } from '../store';
-import type { Transaction } from '../store/database';
-import type { NewEvent } from '../store/security-log';
 import { digest, randomText, sameSecret } from './hash';
 import { holderFor, requireEnabled, type CredentialHolder } from './holder';
 import { signInSetup } from './setup';
@@ -88,12 +86,6 @@ export async function revokeToken(
     return name === undefined ? [] : [event('TOKEN_REVOKED', quote(name))];
   });
   return name !== undefined;
-}
-
-/** For when a password is taken from its user: whoever knew it could have made these. Gives the events to record. */
-export async function revokeAllTokens(tx: Transaction, { account, event }: CredentialHolder): Promise<NewEvent[]> {
-  const names = await getStore().tokens.removeAll(tx, account);
-  return names.map((name) => event('TOKEN_REVOKED', `${quote(name)}, with the password`));
 }
 
 export async function actorOfToken(token: string): Promise<Actor | undefined> {

@@ -21,6 +21,10 @@ export class Inviters extends Records {
     await tx.inviter.createMany({ data: { metalakeId, userId, inviterId } });
   }
 
+  async has(tx: Transaction, { metalakeId, userId }: Account): Promise<boolean> {
+    return (await tx.inviter.count({ where: { metalakeId, userId } })) > 0;
+  }
+
   /** Returns whether the user had an inviter. */
   async remove(tx: Transaction, { metalakeId, userId }: Account): Promise<boolean> {
     return (await tx.inviter.deleteMany({ where: { metalakeId, userId } })).count > 0;
@@ -35,7 +39,10 @@ export class Inviters extends Records {
     return !(
       (await tx.draft.findFirst({ where: { metalakeId, authorId: userId }, select })) ??
       (await tx.proposal.findFirst({ where: { metalakeId, proposerId: userId }, select })) ??
-      (await tx.logEntry.findFirst({ where: { metalakeId, OR: [{ actorId: userId }, { approverId: userId }] }, select }))
+      (await tx.logEntry.findFirst({
+        where: { metalakeId, OR: [{ actorId: userId }, { approverId: userId }] },
+        select,
+      }))
     );
   }
 }
