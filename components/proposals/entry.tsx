@@ -47,8 +47,8 @@ export function EntryChoice({ user, offer: { role, alsoOpens }, chosen, onChange
       </p>
       {alsoOpens > 0 && (
         <p className="text-xs text-warn">
-          It also opens {count(alsoOpens, 'other object')} that other rules already allow to {user}. Tick it to see them
-          in the plan.
+          It also gives {user} the access that other rules already allow on {count(alsoOpens, 'object')}, which does not
+          end with the request. Tick it to see that in the plan.
         </p>
       )}
     </div>

@@ -12,9 +12,10 @@ beforeAll(async () => {
 afterAll(() => database.close());
 
 const world = () => proposalWorld(() => store);
+const ORDERS = 'snow.sales.orders';
 const REFUNDS = 'snow.sales.refunds';
-const allowCy = (fullName) => [
-  { op: 'role.create', value: { name: 'own', grants: [{ type: 'TABLE', fullName, allow: ['SELECT_TABLE'] }] } },
+const allowCy = (fullName, action = 'SELECT_TABLE') => [
+  { op: 'role.create', value: { name: 'own', grants: [{ type: 'TABLE', fullName, allow: [action] }] } },
   ...['cy', 'kay'].map((name) => ({ op: 'role.give', role: 'own', kind: 'user', name })),
 ];
 
@@ -38,6 +39,16 @@ test('it is part of the same revision, opens what its plan says, and widens no r
     false,
   ]);
   expect(state.roles.byName.get('own')).toBe(before.state.roles.byName.get('own'));
+});
+
+test.each([
+  ['nothing else', [], 0],
+  ['writing to the table that was asked for', allowCy(ORDERS, 'MODIFY_TABLE'), 1],
+  ['reading it after the request has ended', allowCy(ORDERS), 1],
+])('its offer tells when other rules would then allow %s', async (_, dormant, alsoOpens) => {
+  const w = await world();
+  await w.write(dormant);
+  expect((await w.view('olga', 'proposal', { id: await w.ask('cy') })).entryOffer).toMatchObject({ alsoOpens });
 });
 
 test('it takes its own authority, and can be given later by someone who has that', async () => {

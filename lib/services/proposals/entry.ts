@@ -1,4 +1,5 @@
 /** The permission to enter a catalog and a schema, as it is offered on a request's page. */
+import { apply } from '../../changes';
 import { entryFor, includes, type PendingProposal, type Proposal, type VisibleProposal } from '../../changes/proposals';
 import { visiblePlan } from '../../changes/visibility';
 import type { Change } from '../../model/change';
@@ -11,12 +12,12 @@ import { type Prospect, prospectOf } from './prospect';
 
 export interface EntryOffer {
   readonly role: string | undefined;
-  /** How many objects besides the one that was asked for it would open, since other rules already allow them. */
+  /** On how many objects it would give access without the request, since other rules already allow that. */
   readonly alsoOpens: number;
   readonly prospect: Prospect;
 }
 
-const openedObjects = new WeakMap<PendingProposal, ReturnType<typeof sharedByVisibility<string[]>>>();
+const openedObjects = new WeakMap<PendingProposal, ReturnType<typeof sharedByVisibility<number>>>();
 
 /** The permission to enter, if the caller could give it along with a request. */
 export async function entryOffer(
@@ -26,16 +27,18 @@ export async function entryOffer(
 ): Promise<EntryOffer | undefined> {
   const { request } = proposal;
   const variant = evaluation?.lapsed === undefined ? evaluation?.withEntry : undefined;
-  if (!variant || !context.rights.user || !includes(variant.approvers, context.rights.user)) return undefined;
+  const { user } = context.rights;
+  if (!request || !variant || !user || !includes(variant.approvers, user)) return undefined;
+  // The request's own policy is left out, so that another action on its leaf counts, and so does a read that outlasts it.
   const opened = remember(openedObjects, variant, () =>
     sharedByVisibility(function* (rights, state, at) {
-      return objectsOf((yield* visiblePlan(rights, { state, at }, { state: variant.after, at })).changes);
+      const entered = apply(state, (yield* entryFor(state, variant.proposer, request.object)).changes);
+      return objectsOf((yield* visiblePlan(rights, { state, at }, { state: entered, at })).changes).length;
     }),
   );
-  const objects = await opened(context.rights, context.live, context.now);
   return {
     role: variant.entryRole,
-    alsoOpens: objects.filter((object) => object !== request?.object).length,
+    alsoOpens: await opened(context.rights, context.live, context.now),
     prospect: prospectOf(variant, request, context.now, page),
   };
 }
