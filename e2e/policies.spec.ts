@@ -20,7 +20,7 @@ test.describe('with tables and people, but no role or policy', () => {
   });
   test.beforeEach(({ me }) => me.signIn());
 
-  test('a first policy lets its people in, and so does tagging a table elsewhere', async ({ me, page }) => {
+  test('a first policy lets its people in, and tagging a table elsewhere offers to', async ({ me, page }) => {
     const offer = me.card('Permission to enter');
     const gains = me.card('Who gains and loses');
     await me.newPolicy('read_open');
@@ -37,7 +37,8 @@ test.describe('with tables and people, but no role or policy', () => {
     await me.find('shop.stock.items');
     await me.sees('items');
     await me.chooseTag('Add tag', 'open');
-    await expect(offer.getByRole('checkbox')).toBeChecked();
+    await expect(offer.getByRole('checkbox')).not.toBeChecked();
+    await me.check('Let them in');
     await me.save();
     await expect(await me.explain('ann', 'shop.stock.items')).toContainText('Allowed');
   });

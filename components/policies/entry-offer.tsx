@@ -88,6 +88,8 @@ function cautionText(caution: Caution): string {
       return `In ${caution.place} they would gain nothing today: another rule refuses them, or the policy has not started.`;
     case 'needsApproval':
       return 'With it, this change needs a second person’s approval.';
+    case 'notWritten':
+      return 'They may be kept out on purpose. Tick it only if they should get in.';
   }
 }
 

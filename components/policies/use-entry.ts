@@ -31,13 +31,15 @@ export interface Entry {
 /** What a tick agrees to. The name of a new role follows the policy's as it is typed, so it is no part of that. */
 const termsOf = ({ places, people, caution }: EntryOffer): string => JSON.stringify([places, people, caution]);
 
-function mayAllowMore(change: Change): boolean {
-  if (change.op !== 'policy.create' && change.op !== 'policy.update')
-    return change.op === 'tag.assign' || change.op === 'object.create';
+function enablesAllow(change: Change): boolean {
+  if (change.op !== 'policy.create' && change.op !== 'policy.update') return false;
   // A form sends the whole policy, and the switch in the list only `enabled`.
   const { enabled, policyType } = change.value;
   return enabled === true && (!policyType || kindOf(change.value as PolicyDef) === 'ALLOW');
 }
+
+const mayAllowMore = (change: Change): boolean =>
+  enablesAllow(change) || change.op === 'tag.assign' || change.op === 'object.create';
 
 export function useEntry(): Entry {
   const { metalake, viewer } = useConsole();
@@ -57,7 +59,8 @@ export function useEntry(): Entry {
     choose: (offer, isTaken) => agree(isTaken && termsOf(offer)),
     note: (next) => void (shown.current = next),
     complete: async (changes, message) => {
-      if (agreed === false || !concerns(changes)) return [changes, message];
+      // Only a policy's offer can be taken without a tick.
+      if (!(agreed ?? changes.some(enablesAllow)) || !concerns(changes)) return [changes, message];
       // What keeps the offer from being read also refuses the write, which reports it at the right field.
       const offer =
         shown.current && isEqual(unseen(shown.current.changes), unseen(changes))

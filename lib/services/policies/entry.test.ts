@@ -47,7 +47,7 @@ const offerFor = (state, change, writer = 'olga') =>
 const taking = async (state, change) => apply(state, [change, ...(await offerFor(state, change)).changes]);
 const reads = (state, object) => check(state, { user: 'ann', action: 'SELECT_TABLE', object, at: NOW }).allowed;
 
-test('a first policy is offered what it lacks, and so is a table that is tagged later in another schema', async () => {
+test('a first policy is offered what it lacks, and so, unticked, is a table that is tagged later in another schema', async () => {
   expect(await offerFor(base, creating())).toMatchObject({ places: ['c.s'], people: 1, caution: undefined });
   const first = await taking(base, creating());
   expect([reads(first, 'c.s.t'), reads(first, 'c.s.secret')]).toEqual([true, false]);
@@ -55,7 +55,7 @@ test('a first policy is offered what it lacks, and so is a table that is tagged 
   const tagging = (object) => ({ op: 'tag.assign', object, tag: 'open', values: [] });
   expect(await offerFor(first, tagging('c.s.secret'))).toBeNull();
   const { changes, caution } = await offerFor(first, tagging('c.later'));
-  expect([changes, caution]).toEqual([[granting('SCHEMA', 'c.later', 'USE_SCHEMA')], undefined]);
+  expect([changes, caution]).toEqual([[granting('SCHEMA', 'c.later', 'USE_SCHEMA')], { kind: 'notWritten' }]);
   const write = [tagging('c.later'), ...changes];
   expect(summaryOf(first, apply(first, write), write)).toBe(
     'Tagged c.later open. Allowed role analyst to enter schemas on c.later',

@@ -37,7 +37,9 @@ export type Caution =
   | { readonly kind: 'everywhere' }
   /** In one of the schemas nobody would gain anything now, as when a deny refuses them anyway. */
   | { readonly kind: 'noGain'; readonly place: string }
-  | { readonly kind: 'needsApproval' };
+  | { readonly kind: 'needsApproval' }
+  /** The write only brings objects under an allow, so its writer has not said that these people should get in. */
+  | { readonly kind: 'notWritten' };
 
 export interface EntryOffer {
   /** Empty if only a denying grant is in the way. */
@@ -223,7 +225,8 @@ export const entryOffer = view(
       if (objects > 0) return { kind: 'opensMore', objects };
       const place = offer.isAhead || admitted.size === 0 ? undefined : withoutGain(matched, places, plan.changes);
       if (place !== undefined) return { kind: 'noGain', place };
-      return needsApproval && !sides.needsApproval ? { kind: 'needsApproval' } : undefined;
+      if (needsApproval && !sides.needsApproval) return { kind: 'needsApproval' };
+      return [...matched.keys()].every((policy) => written.includes(policy)) ? undefined : { kind: 'notWritten' };
     };
     return { ...offer, lacks, caution: await cautionOf() };
   },
