@@ -46,6 +46,15 @@ describe.each(postgresVersions())('the causes of drift in PostgreSQL %i', (versi
     expect(errorsIn(await grouped())).toEqual([]);
   });
 
+  test('a name with keys that a terminal would obey is spelt out, and its statement still cures', async () => {
+    const role = '"x\u0003\n\\q ""\u202e"';
+    await db.run(`CREATE ROLE ${role} ROLE ann; GRANT SELECT ON shop.orders TO ${role}`);
+    const statements = (await grouped()).drift.flatMap(({ statements = [] }) => statements);
+    expect(statements).toEqual([String.raw`REVOKE SELECT ON TABLE "shop"."orders" FROM U&"x\0003\000a\\q ""\202e"`]);
+    await db.run(statements[0]);
+    expect(errorsIn(await grouped())).toEqual([]);
+  });
+
   test('causes come worst first, and count every finding once', async () => {
     await db.run('GRANT DELETE ON shop.notes, shop.orders TO cy; GRANT SELECT (email) ON shop.orders TO ann');
     const { causes, drift } = await grouped();

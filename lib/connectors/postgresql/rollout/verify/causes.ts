@@ -1,5 +1,6 @@
 /** Why a PostgreSQL database drifts, what cures it, and which cause is behind what a query as a user showed. */
 import { groupBy } from '../../../../model/maps';
+import { printable, unicodeEscape, UNPRINTABLE } from '../../../../model/printable';
 import { distinct, inWords, quote } from '../../../../model/values';
 import type { Cause, FoundDrift } from '../../../../targets/causes';
 import { identifier } from '../../dialect';
@@ -87,6 +88,21 @@ export function handGrant(
     cause: { title: lead + holding(grantee, grants), countsTables: true, cure },
     statements: revoking(grantee, grants, relation),
   };
+}
+
+function spelledOut(quotedName: string): string {
+  if (printable(quotedName) === quotedName) return quotedName;
+  const escape = (char: string): string => unicodeEscape(char).replace('u', '');
+  return `U&${quotedName.replaceAll('\\', '\\\\').replace(UNPRINTABLE, escape)}`;
+}
+
+/**
+ * A cure's statements are pasted into a terminal, where a control character in a name could end the name early. Such a
+ * name is written with SQL's Unicode escapes. The statements hold no string literal, so every quote is a name's.
+ */
+export function withPasteableStatements(found: FoundDrift): FoundDrift {
+  const statements = found.statements?.map((statement) => statement.replace(/(?:"[^"]*")+/g, spelledOut));
+  return statements ? { ...found, statements } : found;
 }
 
 /**

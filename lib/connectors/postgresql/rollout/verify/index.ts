@@ -12,7 +12,7 @@ import { planRollout } from '../plan';
 import { readInstalled } from '../read';
 import { readMemberships } from '../read-roles';
 import { askAsUsers } from './as-users';
-import { BEHIND, explainer, FOREIGN_RULES } from './causes';
+import { BEHIND, explainer, FOREIGN_RULES, withPasteableStatements } from './causes';
 import { type Membership, RoleMembers } from './role-members';
 import { SNAPSHOT } from './probe';
 import { caseFor, type VerifyContext } from './context';
@@ -82,7 +82,7 @@ export async function verify(
     ...unableToConnect(context, shutOut, session.address.database),
     ...differences,
   ];
-  const drift = [...found, ...outdated(context, found)];
+  const drift = [...found, ...outdated(context, found)].map(withPasteableStatements);
   if (plan.steps.length > 0)
     drift.push({
       severity: 'warning',
