@@ -69,6 +69,17 @@ const WRITES = [
   ],
   [{ op: 'role.update', name: 'payroll', value: { grants: [] } }],
   [give('analyst', 'bob')],
+  [
+    {
+      op: 'policy.create',
+      value: {
+        name: 'for_hiring',
+        policyType: 'system_access_control',
+        content: { action: 'SELECT_TABLE', role: 'hiring', scope: { catalog: 'sales' } },
+        bindings: [{ tag: 'certified' }],
+      },
+    },
+  ],
 ];
 
 const OBJECTS = ['hr', 'hr.pay.salaries', 'hr.pay.salaries.email', 'hr.pay.bonuses', 'sales.eu.leads'];
@@ -111,7 +122,10 @@ const QUESTIONS = [
   { tag: 'pii', objects: OBJECTS },
   ...each(['read_certified', 'hash_pii'], (policy) => ({ policy, policies: [policy] })),
   ...[{ sort: 'people' }, { reach: 'none' }, { subject: { kind: 'user', name: 'bob' } }],
-  ...each(['toDecide', 'closed'], (box) => ({ box })),
+  ...each(['toDecide', 'waiting', 'closed'], (box) => ({ box })),
+  ...each(['bob', 'payroll', 'salaries'], (q) => [{ q }, { q, severity: 'error' }, { q, severity: 'warning' }]),
+  { severity: 'error', refused: { user: 'bob', object: 'hr.pay.salaries' } },
+  { source: { proposal: 1, entry: true } },
 ];
 
 /** These show what is no part of a state. `lib/auth` and `lib/store` decide who sees them. */
@@ -145,7 +159,7 @@ function contextsOf(live, name) {
       inviters: async () => [],
       open: async () => [opened],
       one: async () => opened,
-      requests: async () => [approved],
+      requests: async () => [approved, { ...approved, outcome: undefined }],
       closed: async () => ({ heads: [approved], total: 1 }),
     },
   };
@@ -180,6 +194,8 @@ describe('two states that differ only in what someone may not see', () => {
   test.each([
     ['a plain user', 'paula', ANYWHERE],
     ['a technical owner', 'tess', ANYWHERE.filter(({ role }) => role !== 'tagger')],
+    ['a keeper of users', 'uma', IN_HR],
+    ['a keeper of groups', 'gus', IN_HR],
     ['the grant manager of another catalog', 'manny', IN_HR],
   ])('give %s the same answers from every view', async (_, name, secrets) => {
     const [one, other] = [await everythingTold(base, name), await everythingTold(apply(base, secrets), name)];
@@ -187,6 +203,12 @@ describe('two states that differ only in what someone may not see', () => {
       expect(one.get(view).length, `No question fits the view ${view}`).toBeGreaterThan(0);
       expect(other.get(view), view).toEqual(one.get(view));
     }
+  });
+
+  test('are asked something by every view that gets an answer, from an owner or a plain user', async () => {
+    const told = [await everythingTold(apply(base, IN_HR), 'olga'), await everythingTold(base, 'paula')];
+    const isAnswer = (reply) => !/ (null|\[\]|\{"refused":.*)$/.test(reply);
+    expect(Object.keys(OF_STATE).filter((view) => !told.some((each) => each.get(view).some(isAnswer)))).toEqual([]);
   });
 
   test('are told apart by an owner, so the questions do reach what is hidden', async () => {
@@ -206,11 +228,23 @@ describe('two states that differ only in what someone may not see', () => {
           'dependents',
         ],
         ...['planSummary', 'planRisks', 'planBroken', 'planFacet', 'planPairs', 'planExplanations', 'planFindings'],
-        ...['preview', 'previewBroken', 'previewFindings', 'accessReview', 'attention'],
+        ...['preview', 'previewBroken', 'previewFindings', 'accessReview', 'attention', 'entryOffer'],
       ]),
     );
     expect(differing(whole, await everythingTold(apply(base, ANYWHERE), 'olga'))).toEqual(
-      expect.arrayContaining(['names', 'totals', 'related', 'user', 'group', 'guardrails', 'future']),
+      expect.arrayContaining([
+        'names',
+        'totals',
+        'related',
+        'user',
+        'group',
+        'guardrails',
+        'future',
+        'policyReach',
+        'policyReaches',
+        'policyPeople',
+        'policies',
+      ]),
     );
   });
 
