@@ -2,7 +2,7 @@ import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } f
 import type { ReactNode } from 'react';
 import { Paged } from '@/components/console/lists';
 import { Loaded } from '@/components/console/loaded';
-import { NameLink, TagChip } from '@/components/console/name-link';
+import { TagChip } from '@/components/console/name-link';
 import { NamePicker } from '@/components/console/pickers';
 import { useUrlListing } from '@/components/console/use-url';
 import { type Listing, useView } from '@/components/console/use-view';
@@ -16,7 +16,7 @@ import { shortName } from '@/lib/model/names';
 import { tagText } from '@/lib/model/tagging';
 import type { TagRow } from '@/lib/services/catalog/objects';
 import { tagButtonColumn } from './object-lists';
-import { SelectMatches, ticksColumn } from './selection';
+import { matchesColumn, ticksColumn } from './selection';
 
 const LISTS = ['objects', 'columns'] as const;
 const PARSERS = {
@@ -134,14 +134,7 @@ export function Results({ filter: { listing, tag, value, own, list, set } }: { f
                 keyOf={({ name }) => name}
                 columns={[
                   ticksColumn(rows),
-                  {
-                    head: (
-                      <>
-                        Name <SelectMatches filter={{ ...asked, list: found.list }} of={found} />
-                      </>
-                    ),
-                    cell: (row) => <NameLink to={row} />,
-                  },
+                  matchesColumn({ ...asked, list: found.list }, found),
                   { head: 'Tags', className: 'w-2/5 min-w-36', cell: ({ tags }) => <AllTags tags={tags} /> },
                   tagButtonColumn(tag),
                 ]}

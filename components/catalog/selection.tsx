@@ -2,6 +2,7 @@ import { createContext, type ReactNode, use, useState } from 'react';
 import { toast } from 'sonner';
 import { useConsole } from '@/components/console/context';
 import { LensContext } from '@/components/console/lens';
+import { NameLink } from '@/components/console/name-link';
 import { read, type ReadError } from '@/components/console/read';
 import { Button } from '@/components/ui/button';
 import { number } from '@/components/ui/format';
@@ -79,7 +80,7 @@ export const ticksColumn = <T extends Ref>(rows: readonly T[]): TableColumn<T> =
 });
 
 /** Ticks what a search finds on all its pages. */
-export function SelectMatches({ filter, of }: { filter: ParamsOf<'catalogMatches'>; of: Page<Ref> }): ReactNode {
+function SelectMatches({ filter, of }: { filter: ParamsOf<'catalogMatches'>; of: Page<Ref> }): ReactNode {
   const { metalake } = useConsole();
   const lens = use(LensContext);
   const { set } = use(Context);
@@ -99,3 +100,13 @@ export function SelectMatches({ filter, of }: { filter: ParamsOf<'catalogMatches
     </Button>
   );
 }
+
+/** The names that a search found, under a head that can tick all of them. */
+export const matchesColumn = <T extends Ref>(filter: ParamsOf<'catalogMatches'>, found: Page<T>): TableColumn<T> => ({
+  head: (
+    <>
+      Name <SelectMatches filter={filter} of={found} />
+    </>
+  ),
+  cell: (row) => <NameLink to={row} />,
+});

@@ -4,13 +4,13 @@ import { useConsole } from '@/components/console/context';
 import { messageOf } from '@/components/console/read';
 import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
-import { listed } from '@/components/preview/wording';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { moment } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import type { Failure } from '@/lib/model/faults';
 import { channelOf } from '@/lib/model/history';
+import { allInWords } from '@/lib/model/values';
 import { Plan } from './plan/plan';
 
 /** A route of the API follows its plain name. */
@@ -76,7 +76,7 @@ export function RevisionScreen({ revision }: { revision: number }): ReactNode {
           <>
             {reason !== undefined && (
               <Notice tone="warn">
-                <p>It broke {listed(broken.map((label) => label.replace(/^(\w+) (.*)$/s, 'the $1 “$2”')))}.</p>
+                <p>It broke {allInWords(broken.map((label) => label.replace(/^(\w+) (.*)$/s, 'the $1 “$2”')))}.</p>
                 <p>The reason given: {reason}</p>
               </Notice>
             )}

@@ -12,6 +12,7 @@ import { Link } from '@/components/ui/link';
 import { Blank } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import { SearchBox } from '@/components/ui/search-box';
+import { matcher } from '@/lib/model/names';
 import { TOPICS } from './glossary';
 import { TASKS } from './tasks';
 import { Definition } from './term';
@@ -62,11 +63,11 @@ function Tasks(): ReactNode {
 
 function Glossary(): ReactNode {
   const listing = useUrlListing();
-  const wanted = listing.text.trim().toLowerCase();
+  const matches = matcher(listing.text);
   const topics = Object.entries(TOPICS)
     .map(([topic, entries]) => ({
       topic,
-      entries: Object.values(entries).filter(({ term, means }) => `${term} ${means}`.toLowerCase().includes(wanted)),
+      entries: Object.values(entries).filter(({ term, means }) => matches(`${term} ${means}`)),
     }))
     .filter(({ entries }) => entries.length > 0);
   return (

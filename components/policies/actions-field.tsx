@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { useValue } from '@/components/form/fields';
 import { Field } from '@/components/form/form';
-import { listed } from '@/components/preview/wording';
 import { capital, lower } from '@/components/ui/format';
 import { Checkbox, toggled } from '@/components/ui/inputs';
 import { ACTION_WORDS, privilegeLabel } from '@/lib/model/labels';
 import { actionsAt, heldAt, type Level, LEVELS, withLevel } from '@/lib/model/levels';
+import { allInWords } from '@/lib/model/values';
 import { type LeafType, type PolicyAction, type Privilege } from '@/lib/model/vocabulary';
 
 const MANAGED: Partial<Record<PolicyAction, string>> = {
@@ -23,7 +23,7 @@ export function levelText(level: Level, types: readonly LeafType[], actions: rea
     return on ? `${lower(on)}s` : (MANAGED[action] ?? action);
   });
   const isPart = held.length > 0 && usual.some((action) => !held.includes(action));
-  return capital(`${isPart ? 'only ' : ''}${listed(words)}`);
+  return capital(`${isPart ? 'only ' : ''}${allInWords(words)}`);
 }
 
 /** The plain phrase, and then the name that files and the API use. */

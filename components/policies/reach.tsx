@@ -5,7 +5,6 @@ import { Listed, Row, Rows, useList } from '@/components/console/lists';
 import { Loaded } from '@/components/console/loaded';
 import { NameLink, TagChip } from '@/components/console/name-link';
 import { useView } from '@/components/console/use-view';
-import { listed } from '@/components/preview/wording';
 import { StopArrow, StopBox } from '@/components/simulator/stop';
 import { Card } from '@/components/ui/card';
 import { Dialog } from '@/components/ui/dialog';
@@ -13,6 +12,7 @@ import { count, lower, number, people } from '@/components/ui/format';
 import { SearchBox } from '@/components/ui/search-box';
 import type { BindingDef, PolicyDef, SystemContentDef } from '@/lib/model/definitions';
 import { scopeName, subjectsPhrase } from '@/lib/model/sentence';
+import { allInWords } from '@/lib/model/values';
 import type { AnswerOf } from '@/lib/services/console';
 import type { PolicyStatus } from '@/lib/services/catalog/policies';
 import type { PeopleBox, TypeCounts } from '@/lib/services/policies/reach';
@@ -28,7 +28,7 @@ const typesText = (counts: TypeCounts): string =>
         counts.reduce((sum, each) => sum + each.count, 0),
         'object',
       )
-    : listed(counts.map((each) => count(each.count, lower(each.type))));
+    : allInWords(counts.map((each) => count(each.count, lower(each.type))));
 
 interface StageProps {
   readonly heading: ReactNode;

@@ -13,11 +13,10 @@ import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
 import { useDebounced } from '@/components/ui/use-debounced';
 import type { Change } from '@/lib/model/change';
-import { isEqual } from '@/lib/model/values';
+import { allInWords, isEqual } from '@/lib/model/values';
 import type { AnswerOf } from '@/lib/services/console';
 import type { EditEffect } from '@/lib/services/plans/effects';
 import { Warnings } from './warnings';
-import { listed } from './wording';
 
 export const CHANGE_LOOKS = {
   GAINED: { Icon: Plus, colour: 'text-good', one: 'gains access to', many: 'gain access to', word: 'Gains' },
@@ -168,7 +167,7 @@ function EffectLine({ effect, list, onMore }: { effect: EditEffect; list: List; 
   return (
     <p className="pl-5 text-xs text-muted">
       <span className={clsx('font-medium', colour)}>
-        {label} {listed(effect.rights)}
+        {label} {allInWords(effect.rights)}
       </span>{' '}
       {list === 'users' ? 'on' : 'for'} <Name>{effect.first}</Name>
       {more > 0 && (

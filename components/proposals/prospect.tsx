@@ -4,6 +4,7 @@ import { Term } from '@/components/help/term';
 import { moment, number } from '@/components/ui/format';
 import { joined } from '@/components/ui/joined';
 import { Notice } from '@/components/ui/notice';
+import { allInWords } from '@/lib/model/values';
 import type { Approvers, Prospect } from '@/lib/services/proposals/prospect';
 
 export function ApproverNames({ first, total }: Approvers): ReactNode {
@@ -57,9 +58,7 @@ export function StillInTheWay({ prospect: { outlook, entryApprovers } }: { prosp
           )}
         </Notice>
       )}
-      {limits.length > 0 && (
-        <Notice tone="neutral">It will be read with {new Intl.ListFormat('en').format(limits)}.</Notice>
-      )}
+      {limits.length > 0 && <Notice tone="neutral">It will be read with {allInWords(limits)}.</Notice>}
     </>
   );
 }

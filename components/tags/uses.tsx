@@ -1,12 +1,11 @@
 import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { OwnTags } from '@/components/catalog/object-lists';
-import { Selection, SelectMatches, ticksColumn } from '@/components/catalog/selection';
+import { Selection, matchesColumn, ticksColumn } from '@/components/catalog/selection';
 import { TagObjectsButton, UntagButton } from '@/components/catalog/tagging';
 import { useConsole } from '@/components/console/context';
 import { Paged } from '@/components/console/lists';
 import { Loaded } from '@/components/console/loaded';
-import { NameLink } from '@/components/console/name-link';
 import { useUrlListing } from '@/components/console/use-url';
 import { useView } from '@/components/console/use-view';
 import { Card } from '@/components/ui/card';
@@ -70,14 +69,7 @@ export function Uses({ tag, takesValues }: { tag: string; takesValues: boolean }
                   keyOf={({ name }) => name}
                   columns={[
                     ticksColumn(rows),
-                    {
-                      head: (
-                        <>
-                          Name <SelectMatches filter={filter} of={found} />
-                        </>
-                      ),
-                      cell: (row) => <NameLink to={row} />,
-                    },
+                    matchesColumn(filter, found),
                     { head: 'Tagged', className: 'w-1/3 min-w-46', cell: ({ tags }) => <OwnTags tags={tags} /> },
                     actionsColumn(singly),
                   ]}

@@ -4,12 +4,11 @@ export const number = (value: number): string => value.toLocaleString('en-US');
 
 export { count };
 
-export const people = (value: number): string => count(value, 'person', 'people');
+export { countedPeople as people } from '@/lib/model/values';
 
 export const checks = (value: number): string => count(value, 'test or guardrail', 'tests or guardrails');
 
-/** `DATA_PRODUCT` as "data product". */
-export const lower = (constant: string): string => constant.toLowerCase().replaceAll('_', ' ');
+export { spelledOut as lower } from '@/lib/model/labels';
 
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 

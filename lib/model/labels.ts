@@ -38,7 +38,8 @@ const PRIVILEGE_LABELS: Readonly<Record<(typeof PRIVILEGES)[number], string>> = 
   VIEW_ACCESS: 'see everyone’s access',
 };
 
-const spelledOut = (name: string): string => name.toLowerCase().replaceAll('_', ' ');
+/** `DATA_PRODUCT` as "data product". */
+export const spelledOut = (name: string): string => name.toLowerCase().replaceAll('_', ' ');
 
 /** What an action or a privilege lets someone do. It fits after "may" and "permission to". */
 export const privilegeLabel = (privilege: Privilege | typeof OWNER): string =>

@@ -16,6 +16,15 @@ export const folded = (text: string): string =>
 
 export const searchWords = (q: string): string[] => folded(q).split(/\s+/).filter(Boolean);
 
+/** Tells whether a text holds every word of a search, in any letter case and with or without accents. */
+export function matcher(q: string): (text: string) => boolean {
+  const words = searchWords(q);
+  return (text) => {
+    const plain = folded(text);
+    return words.every((word) => plain.includes(word));
+  };
+}
+
 export const quotePart = (part: string): string => (/[.:`]/.test(part) ? `\`${part.replaceAll('`', '``')}\`` : part);
 
 const PART = /`((?:[^`]|``)+)`|[^.:`]+/y;

@@ -1,7 +1,7 @@
 /** Decisions, and what tests expect of them, in plain words. */
 import { byText } from './names';
 import type { Decision } from './state';
-import type { Reason } from './vocabulary';
+import type { Mask, Reason } from './vocabulary';
 
 /** Each completes "refused, because". */
 export const REFUSED_BECAUSE: Readonly<Record<Exclude<Reason, 'ALLOWED'>, string>> = {
@@ -28,10 +28,12 @@ export function outcomeText({ allowed, reason }: Partial<Pick<Decision, 'allowed
 export const filterText = (filter: Decision['filter']): string =>
   filter === null ? 'every row' : `only the rows where ${filter}`;
 
+export const maskText = (mask: Mask): string => (typeof mask === 'string' ? mask : mask.expression);
+
 export function masksText(masks: Decision['masks']): string {
   const parts = Object.entries(masks)
     .sort(([a], [b]) => byText(a, b))
-    .map(([column, mask]) => `${column} masked by ${typeof mask === 'string' ? mask : mask.expression}`);
+    .map(([column, mask]) => `${column} masked by ${maskText(mask)}`);
   return parts.join(', ') || 'no masked column';
 }
 

@@ -14,6 +14,7 @@ import { ACTION_WORDS, MASK_WORDS, OWNED_WORDS, ownerTypeLabel } from './labels'
 import { append } from './maps';
 import { SYSTEM_ALL } from './state';
 import { spokenTime } from './time';
+import { allInWords } from './values';
 import type { Action } from './vocabulary';
 
 export type Word =
@@ -41,14 +42,6 @@ export const textOfPhrase = (phrase: Phrase): string => phrase.map(textOfWord).j
 
 const joined = (phrases: readonly Phrase[], word: 'and' | 'or'): Phrase =>
   phrases.flatMap((phrase, at) => (at === 0 ? phrase : [at < phrases.length - 1 ? ', ' : ` ${word} `, ...phrase]));
-
-const listed = (words: readonly string[], word: 'and' | 'or'): string =>
-  textOfPhrase(
-    joined(
-      words.map((each) => [each]),
-      word,
-    ),
-  );
 
 export const maskPhrase = (mask: MaskDef): Phrase =>
   typeof mask === 'string' ? [MASK_WORDS[mask]] : ['replaced by ', mask.expression ? { code: mask.expression } : '…'];
@@ -133,8 +126,8 @@ function doing(actions: readonly Action[], word: 'and' | 'or'): string {
     append(nounsOf, verb, on ? `${on.toLowerCase()}s` : 'objects');
   }
   const verbsOf = new Map<string, string[]>();
-  for (const [verb, nouns] of nounsOf) append(verbsOf, listed(nouns, word), verb);
-  const clauses = [...verbsOf].map(([nouns, verbs]) => `${listed(verbs, word)} ${nouns}`);
+  for (const [verb, nouns] of nounsOf) append(verbsOf, allInWords(nouns, word), verb);
+  const clauses = [...verbsOf].map(([nouns, verbs]) => `${allInWords(verbs, word)} ${nouns}`);
   // The closing comma keeps the tags that follow from seeming to belong to the last clause alone.
   return clauses.length > 1
     ? `${clauses.slice(0, -1).join(', ')}, ${word} ${clauses.at(-1)},`

@@ -50,6 +50,8 @@ export function quote(value: unknown): string {
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 
+export const countedPeople = (count: number): string => counted(count, 'person', 'people');
+
 export const mebibytes = (bytes: number): string => `${bytes / 2 ** 20} MiB`;
 
 /** `a, b and 3 more`. */
@@ -58,11 +60,12 @@ export function listed(items: readonly string[], most = 10): string {
   return items.slice(0, most).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
-/** As in "a, b and c". Of more than five, four are named and the rest counted. */
-export function inWords(items: readonly string[]): string {
-  if (items.length > 5) return listed(items, 4);
-  return [items.slice(0, -1).join(', '), ...items.slice(-1)].filter(Boolean).join(' and ');
-}
+/** As in "a, b and c". */
+export const allInWords = (items: readonly string[], word: 'and' | 'or' = 'and'): string =>
+  [items.slice(0, -1).join(', '), ...items.slice(-1)].filter(Boolean).join(` ${word} `);
+
+/** As `allInWords`, but of more than five, four are named and the rest counted. */
+export const inWords = (items: readonly string[]): string => (items.length > 5 ? listed(items, 4) : allInWords(items));
 
 /** The patch that turns one definition into another: what is gone is cleared. */
 export const patchFor = (old: object, next: object): object => ({

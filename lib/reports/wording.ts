@@ -1,9 +1,7 @@
 import type { SubjectRoute, Thing } from '../engine';
-import type { Mask } from '../model/vocabulary';
+import { spelledOut } from '../model/labels';
 
-export const maskText = (mask: Mask): string => (typeof mask === 'string' ? mask : mask.expression);
-
-export const thingText = ({ type, name }: Thing): string => `${type.toLowerCase().replace('_', ' ')} ${name}`;
+export const thingText = ({ type, name }: Thing): string => `${spelledOut(type)} ${name}`;
 
 /** The way from a user to a rule: `group finance`, `role analyst`. None if the rule names the user. */
 export function routeSteps({ groups, role, owner, everyone }: SubjectRoute): string[] {

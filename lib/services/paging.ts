@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../model/limits';
-import { byText, folded, searchWords } from '../model/names';
+import { byText, matcher } from '../model/names';
 import { nearest } from '../model/nearest';
 
 export interface Page<T> {
@@ -26,15 +26,6 @@ export const pageWithin = (wanted: number, total: number, size: number): number 
 export function paged<T>(all: readonly T[], wanted: number, size: number): Page<T> {
   const page = pageWithin(wanted, all.length, size);
   return { items: all.slice((page - 1) * size, page * size), total: all.length, page, size };
-}
-
-/** Tells whether a text holds every word of a search, in any letter case and with or without accents. */
-export function matcher(q: string): (text: string) => boolean {
-  const words = searchWords(q);
-  return (text) => {
-    const plain = folded(text);
-    return words.every((word) => plain.includes(word));
-  };
 }
 
 /** A page of the items whose text matches the search. */

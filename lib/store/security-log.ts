@@ -7,7 +7,7 @@ import {
 } from '../model/accounts';
 import { isRefusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
-import { normalize } from '../model/names';
+import { matcher, normalize } from '../model/names';
 import { DAY_MS } from '../model/time';
 import { quote } from '../model/values';
 import type { Actor } from './actor';
@@ -104,9 +104,8 @@ export class SecurityLog extends Records {
   ): Promise<SecurityPage> {
     // Prisma passes the wildcards of LIKE through.
     const holds = { contains: search?.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const;
-    const labelled = SECURITY_KINDS.filter((one) =>
-      SECURITY_LABELS[one].toLowerCase().includes(search?.toLowerCase() ?? ''),
-    );
+    const matches = matcher(search ?? '');
+    const labelled = SECURITY_KINDS.filter((one) => matches(SECURITY_LABELS[one]));
     const where = {
       kind,
       at: { gte: oldestKept() },

@@ -1,7 +1,8 @@
 import type { ColumnOutcome, ExplainedDecision, PolicyStep, SourceOutcome, Step, TagOrigin } from '../../engine';
+import { maskText } from '../../model/outcomes';
 import type { AccessRequest, Decision } from '../../model/state';
 import { counted } from '../../model/values';
-import { maskText, routeSteps, thingText } from '../../reports/wording';
+import { routeSteps, thingText } from '../../reports/wording';
 import { indented, section } from './words';
 
 const tagText = ({ tag, values, from }: TagOrigin): string =>

@@ -1,6 +1,8 @@
 import type { NearMiss } from '../../model/answers';
+import { OWNED_WORDS } from '../../model/labels';
 import { byText } from '../../model/names';
 import { type AccessPolicy, type Condition, type Id, nameOf } from '../../model/state';
+import { tagText } from '../../model/tagging';
 import { formatTime } from '../../model/time';
 import { distinct } from '../../model/values';
 import type { Action } from '../../model/vocabulary';
@@ -54,8 +56,9 @@ function tagDetail(tracer: Tracer, context: ResourceContext, { bindings }: Acces
     const name = nameOf(tracer.state.tags, tag);
     const all = tracer.assignmentsOf(tag);
     const found = wanted || value === undefined ? all[0] : all.find(({ values }) => values.includes(value));
-    const values = found?.values.length ? `=${found.values.join(', ')}` : '';
-    const actual = found ? `${found.from?.name ?? 'every object'} is tagged ${name}${values}` : 'this has no such tag';
+    const actual = found
+      ? `${found.from?.name ?? 'every object'} is tagged ${tagText({ tag: name, values: found.values })}`
+      : 'this has no such tag';
     return `It ${wanted ? 'needs' : 'rules out'} ${value === undefined ? name : `${name}=${value}`}, but ${actual}.`;
   };
   const sentences = bindings.flatMap(({ tag, selector }) => {
@@ -82,9 +85,7 @@ function subjectDetail(tracer: Tracer, { subjects }: AccessPolicy): string {
     ...subjects.roles.map((id) => `role ${nameOf(state.roles, id)}`),
     ...subjects.groups.map((id) => `group ${nameOf(state.groups, id)}`),
     ...subjects.users.map((id) => `user ${nameOf(state.users, id)}`),
-    ...subjects.owners.map(
-      ({ of }) => `owners of the ${of === 'SELF' ? 'object' : of.toLowerCase().replace('_', ' ')}`,
-    ),
+    ...subjects.owners.map(({ of }) => `owners of ${OWNED_WORDS[of]}`),
   ];
   return `It is for ${names.join(', ') || 'nobody'}.`;
 }

@@ -1,5 +1,6 @@
 import { lineageOf } from '../../model/names';
 import { type Assignment, nameOf, type State } from '../../model/state';
+import { tagText } from '../../model/tagging';
 import { distinct } from '../../model/values';
 import { columnClassesOf, columnsOfClass, namesOf } from '../resource-class';
 import { type ContextNode, type ResourceClass, ResourceContext } from '../resource-context';
@@ -42,7 +43,7 @@ function carriersOf(state: State, { type, parent, names }: Retagged, behind: rea
   for (let node = parent; node instanceof ResourceContext; node = node.parent) {
     const name = above.pop() ?? '';
     for (const { tag: id, values } of node.own.tags.filter((assignment) => behind.includes(assignment))) {
-      const tag = nameOf(state.tags, id) + (values.length > 0 ? `=${values.join(', ')}` : '');
+      const tag = tagText({ tag: nameOf(state.tags, id), values });
       const isLeaf = type === 'COLUMN' && node === parent;
       const objects = isLeaf ? distinct(names.flatMap((column) => lineageOf(column).slice(-1))) : [name];
       for (const object of objects) carriers.push({ object, tag });

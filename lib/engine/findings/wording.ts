@@ -1,4 +1,4 @@
-import { counted, inWords } from '../../model/values';
+import { counted, countedPeople, inWords } from '../../model/values';
 import type { DeadReason } from './dead';
 import type { Finding, FindingKind, GrantRef } from './finding';
 
@@ -36,7 +36,7 @@ export const FINDING_ADVICE: Readonly<Record<FindingKind, string>> = {
 /** What happens to the people of a finding. Empty if it touches no object. */
 export function findingEffect({ kind, users, objects }: Finding): string {
   if (objects.length === 0) return '';
-  const who = counted(users.size, 'person', 'people');
+  const who = countedPeople(users.size);
   if (kind === 'AMBIGUOUS_MASK') return `${counted(objects.length, 'column')} hidden from ${who}`;
   const what = counted(objects.length, kind === 'RESTRICTED_SOURCE' ? 'view' : 'object');
   return `${who} ${kind === 'OVERRIDDEN_TAG' ? 'still restricted' : 'refused'} on ${what}`;

@@ -1,5 +1,5 @@
 import { formatName, parseName } from '../../model/names';
-import { counted, distinct } from '../../model/values';
+import { counted, countedPeople, distinct } from '../../model/values';
 import { type Action, actionsOf, isDataAction, LEAF_TYPES, LEAVES } from '../../model/vocabulary';
 import type { ChangeKind } from '../difference';
 import type { Plan } from '../plan';
@@ -94,13 +94,13 @@ export function headlineOf({ changes }: Plan, risks: readonly Risk[], newColumns
       .filter(({ kind }) => kind === wanted)
       .map(({ action, users, object }) => ({ action, users: users.set, objects: [object] }));
     if (blocks.length === 0) continue;
-    clauses.push(clause(blocks) + (namesPeople ? '' : ` for ${counted(headcount(blocks), 'person', 'people')}`));
+    clauses.push(clause(blocks) + (namesPeople ? '' : ` for ${countedPeople(headcount(blocks))}`));
   }
 
   if (newColumns.length > 0) {
     const readers = sizeOf(newColumns.reduce((set, { users }) => set | users.set, NOBODY));
     const columns = counted(newColumns.length, 'new column becomes', 'new columns become');
-    clauses.push(`${columns} readable${namesPeople ? '' : ` for ${counted(readers, 'person', 'people')}`}`);
+    clauses.push(`${columns} readable${namesPeople ? '' : ` for ${countedPeople(readers)}`}`);
   }
 
   const changed = beyondRisks(block('CHANGED', true), risks);

@@ -1,9 +1,9 @@
 import type { Focus } from '../../engine';
+import { maskText } from '../../model/outcomes';
 import type { Discrepancy } from '../../model/targets';
 import { formatTime } from '../../model/time';
 import { counted } from '../../model/values';
 import { csvOf } from '../csv';
-import { maskText } from '../wording';
 import { workbookOf } from '../workbook';
 import type { ReviewRow } from './rows';
 

@@ -3,12 +3,12 @@ import { registryFor } from '../../changes/edits';
 import { choosesOwners } from '../../changes/somewhere';
 import { engineOf } from '../../engine';
 import { isPerson, type Kind } from '../../model/change';
-import { byText, columnName, normalize, shortName } from '../../model/names';
+import { byText, columnName, matcher, normalize, shortName } from '../../model/names';
 import { nearest } from '../../model/nearest';
 import { type Entity, nameOf, type State, SYSTEM_ALL } from '../../model/state';
 import { EVERY_OBJECT, isBuiltIn } from '../../model/tagging';
 import { walk } from '../../model/tree';
-import { listParams, matcher, type Page, paged, pageSize } from '../paging';
+import { listParams, type Page, paged, pageSize } from '../paging';
 import { KINDS, objectRef, type Ref } from '../refs';
 import { type Context, view } from '../view';
 

@@ -3,12 +3,12 @@ import { seesDecision, visibleUsers } from '../../changes/visibility';
 import { missingScope, runTest, type Violation, violations } from '../../engine';
 import { describeGuardrail, describeTest } from '../../model/describe';
 import { Refusal } from '../../model/faults';
+import { ACTION_WORDS } from '../../model/labels';
 import { notFound } from '../../model/nearest';
 import { outcomeText, termsText } from '../../model/outcomes';
 import type { Guardrail, State } from '../../model/state';
 import { editable } from '../catalog/definitions';
 import { byName, filtered, itsName, listParams, mapPage, type Page, pageNumber } from '../paging';
-import { rightOf } from '../plans/effects';
 import { pagedPairs } from '../plans/pairs';
 import { type Ref, refByName } from '../refs';
 import { type Context, view } from '../view';
@@ -30,7 +30,7 @@ export const tests = view('managers', z.object(listParams), ({ rights, state, no
       passed ? 'holds' : 'fails',
       name,
       user,
-      rightOf(action),
+      ACTION_WORDS[action].verb,
       action,
       object,
       ...activeRoles,

@@ -1,8 +1,9 @@
 /** What each fix would do to people, and which of them to put first. */
 import type { Fix } from '../../changes/fixes';
-import { type Disclosure, either, NOBODY, type Plan, sizeOf } from '../../engine';
-import { counted } from '../../model/values';
+import { type Disclosure, type Plan, sizeOf } from '../../engine';
+import { counted, countedPeople } from '../../model/values';
 import { isDataAction } from '../../model/vocabulary';
+import { objectsOf, usersOf } from '../plans/effects';
 
 type Reach = Pick<Disclosure, 'users' | 'objects'>;
 type Words = (people: string, objects: (noun: string) => string) => string;
@@ -20,9 +21,7 @@ const MORE: Readonly<Record<Exclude<Disclosure['kind'], 'VIEW_OPENED'>, Words>> 
 
 function phrase(words: Words, all: readonly Reach[] = []): string[] {
   if (all.length === 0) return [];
-  const users = sizeOf(all.reduce((set, each) => either(set, each.users.set), NOBODY));
-  const objects = new Set(all.flatMap((each) => each.objects)).size;
-  return [words(counted(users, 'person', 'people'), (noun) => counted(objects, noun))];
+  return [words(countedPeople(sizeOf(usersOf(all))), (noun) => counted(objectsOf(all).length, noun))];
 }
 
 const pairsIn = (all: readonly Reach[] = []): number =>

@@ -1,6 +1,6 @@
 import { both, type Finding, FINDING_TITLES, findingEffect, type UserIndex, type UserSet } from '../../engine';
 import { remember } from '../../model/maps';
-import { matcher } from '../paging';
+import { matcher } from '../../model/names';
 
 const rowText = (finding: Finding): string => {
   const { kind, policies, grants, details, inherited } = finding;

@@ -1,14 +1,15 @@
 /** The sections of the Overview's list in which something is wrong. */
 import { seesDecision, visibleUsers } from '../../changes/visibility';
-import { either, missingScope, NOBODY, runTest, sizeOf, violations, violationSentence } from '../../engine';
+import { missingScope, runTest, sizeOf, violations, violationSentence } from '../../engine';
 import type { TargetSummary } from '../../model/targets';
-import { counted } from '../../model/values';
+import { counted, countedPeople } from '../../model/values';
 import { sharedByVisibility } from '../cache';
 import { type FindingRow, findings } from '../findings/views';
 import { byName } from '../paging';
+import { usersOf } from '../plans/effects';
 import { troubledTargets } from '../rollout/summary';
 import { ask, type Context } from '../view';
-import { type AttentionRow, NO_ROWS, people, type Section, sectionOf } from './rows';
+import { type AttentionRow, NO_ROWS, type Section, sectionOf } from './rows';
 
 const findingRow = ({ key, severity, title, sentence, effect }: FindingRow): AttentionRow => ({
   key: `finding ${key}`,
@@ -78,12 +79,11 @@ const checkRows = sharedByVisibility(function* (rights, state, now) {
     const found = yield* violations(state, guardrail, now, visibleUsers(rights, state));
     const problem = missingScope(state, guardrail);
     if (!problem && found.length === 0) continue;
-    const readers = found.reduce((set, { users }) => either(set, users.set), NOBODY);
     rows.push({
       key: `guardrail ${guardrail.name}`,
       title: [`The guardrail “${guardrail.name}” is broken`],
       detail: problem ?? violationSentence(state, guardrail, found),
-      touches: problem ? [] : [people(sizeOf(readers)), counted(found.length, 'object')],
+      touches: problem ? [] : [countedPeople(sizeOf(usersOf(found))), counted(found.length, 'object')],
       action: { label: 'Fix', screen: 'tests' },
     });
   }
@@ -95,7 +95,7 @@ const checkRows = sharedByVisibility(function* (rights, state, now) {
       key: `test ${test.name}`,
       title: [`The test “${test.name}” fails`],
       detail: `It checks ${test.user} on ${test.object}. ${problems.join(' ')}`,
-      touches: [people(1), counted(1, 'object')],
+      touches: [countedPeople(1), counted(1, 'object')],
       action: { label: 'Fix', screen: 'tests', query: { q: test.name } },
     });
   }

@@ -1,40 +1,30 @@
 /** The sections of the Overview's list in which something waits for a decision, or is worth a look. */
-import type { Rights } from '../../changes/authority';
 import type { VisibleProposal } from '../../changes/proposals';
-import { overseesAll, visiblePlan } from '../../changes/visibility';
-import { datesAfter, either, engineOf, NOBODY, reachOver, sizeOf } from '../../engine';
-import { remember } from '../../model/maps';
-import type { State, SystemPolicy } from '../../model/state';
+import { overseesAll } from '../../changes/visibility';
+import { datesAfter, engineOf, reachOver, sizeOf } from '../../engine';
+import type { SystemPolicy } from '../../model/state';
 import { DAY_MS } from '../../model/time';
-import { counted, listed } from '../../model/values';
+import { counted, countedPeople, listed } from '../../model/values';
 import { myAccess } from '../access/mine';
-import { sharedByVisibility } from '../cache';
 import { coveredIn } from '../policies/reach';
+import { affectedBy } from '../proposals/affected';
 import { rowOf } from '../proposals/row';
 import { isToDecide } from '../proposals/views';
 import { suggestionSummary } from '../suggestions/views';
 import { ask, type Context } from '../view';
 import { exposuresOf } from './exposures';
-import { type AttentionRow, type LazyRow, NO_ROWS, people, type Section, sectionOf } from './rows';
+import { type AttentionRow, type LazyRow, NO_ROWS, type Section, sectionOf } from './rows';
 
 const SOON_MS = 30 * DAY_MS;
 
 type Touches = AttentionRow['touches'];
 
-const planCounts = new WeakMap<State, (rights: Rights, live: State, now: number) => Promise<Touches>>();
-
-/** Whose access a proposal would change, and on what. */
-function touchedBy({ rights, live, now }: Context, { evaluation }: VisibleProposal): LazyRow['touches'] {
+function touchedBy(context: Context, { evaluation }: VisibleProposal): LazyRow['touches'] {
   if (!evaluation || evaluation.lapsed !== undefined) return [];
-  const { after } = evaluation;
-  const countsFor = remember(planCounts, after, () =>
-    sharedByVisibility(function* (theirs, state, at) {
-      const { changes } = yield* visiblePlan(theirs, { state, at }, { state: after, at });
-      const users = changes.reduce((set, { users }) => either(set, users.set), NOBODY);
-      return [people(sizeOf(users)), counted(new Set(changes.flatMap(({ objects }) => objects)).size, 'object')];
-    }),
-  );
-  return () => countsFor(rights, live, now);
+  return async () => {
+    const { people, objects } = await affectedBy(context, evaluation);
+    return [countedPeople(people), counted(objects.length, 'object')];
+  };
 }
 
 export async function approvals(context: Context, q: string): Promise<Section> {
@@ -87,7 +77,7 @@ function afterEnd(policy: SystemPolicy): string {
 async function reachOf({ state, run }: Context, policy: SystemPolicy): Promise<Touches> {
   const { users, objects, columns } = await run(reachOver(state, policy, await coveredIn(state, policy)));
   return [
-    people(sizeOf(users)),
+    countedPeople(sizeOf(users)),
     ...(objects > 0 || columns === 0 ? [counted(objects, 'object')] : []),
     ...(columns > 0 ? [counted(columns, 'column')] : []),
   ];
@@ -119,7 +109,7 @@ export async function exposedColumns({ viewer, rights, state, now }: Context, q:
     key: 'exposures',
     title: ['Sensitive columns are read in clear'],
     detail: `They are not masked for these people. The most widely read is ${widest.name}.`,
-    touches: [people(readers), counted(columns.length, 'column')],
+    touches: [countedPeople(readers), counted(columns.length, 'column')],
     action: { label: 'Review', screen: '', query: { show: 'clear' } },
   };
   return sectionOf([row], q);

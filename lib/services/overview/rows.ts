@@ -1,6 +1,5 @@
+import { matcher } from '../../model/names';
 /** What the Overview's list is made of. */
-import { counted } from '../../model/values';
-import { matcher } from '../paging';
 
 export const TOPICS = ['errors', 'rollout', 'checks', 'approvals', 'ending', 'sensitive', 'warnings'] as const;
 export type Topic = (typeof TOPICS)[number];
@@ -31,8 +30,6 @@ export const NO_ROWS: Section = { total: 0, rows: async () => [] };
 export interface LazyRow extends Omit<AttentionRow, 'touches'> {
   readonly touches: AttentionRow['touches'] | (() => Promise<AttentionRow['touches']>);
 }
-
-export const people = (count: number): string => counted(count, 'person', 'people');
 
 const titleText = (title: AttentionRow['title']): string =>
   title.map((part) => (typeof part === 'string' ? part : part.name)).join('');

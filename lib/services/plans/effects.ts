@@ -11,6 +11,7 @@ import {
   sizeOf,
   type UserSet,
 } from '../../engine';
+import { spelledOut } from '../../model/labels';
 import { append } from '../../model/maps';
 import { byText } from '../../model/names';
 import type { AccessRequest, Decision } from '../../model/state';
@@ -30,9 +31,9 @@ export interface EditEffect {
   readonly differences: readonly string[];
 }
 
-export const usersOf = (entries: readonly PlanEntry[]): UserSet =>
+export const usersOf = (entries: readonly Pick<PlanEntry, 'users'>[]): UserSet =>
   entries.reduce((set, { users }) => either(set, users.set), NOBODY);
-export const objectsOf = (entries: readonly PlanEntry[]): string[] =>
+export const objectsOf = (entries: readonly Pick<PlanEntry, 'objects'>[]): string[] =>
   distinct(entries.flatMap(({ objects }) => objects));
 
 export interface Total {
@@ -51,7 +52,7 @@ export const totalsOf = (all: readonly PlanEntry[]): Total[] =>
 export function rightOf(action: Action): string {
   if (Object.values(LEAVES).some(({ read }) => read === action)) return 'read';
   if (Object.values(LEAVES).some(({ write }) => write === action)) return 'write';
-  return action.toLowerCase().replace('_', ' ');
+  return spelledOut(action);
 }
 
 /** The people, or the objects, that some entries name. */

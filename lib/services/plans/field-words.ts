@@ -1,7 +1,7 @@
 /** The fields of definitions, and their values, in plain words. A policy is told by its sentence instead. */
 import type { GrantDef, OwnerDef } from '../../model/definitions';
-import { ownerTypeLabel, privilegeLabel } from '../../model/labels';
-import { inWords, isMapping } from '../../model/values';
+import { ownerTypeLabel, privilegeLabel, spelledOut } from '../../model/labels';
+import { allInWords, inWords, isMapping } from '../../model/values';
 import { ACTIONS, COLLECTION_TYPES, isOneOf, NODE_TYPES, OWNER } from '../../model/vocabulary';
 
 const FIELD_LABELS = new Map([
@@ -18,7 +18,7 @@ export const fieldLabel = (field: string): string =>
 function grantText({ type, fullName, allow = [], deny = [], comment }: GrantDef): string {
   const parts = Object.entries({ may: allow, 'may not': deny })
     .filter(([, privileges]) => privileges.length > 0)
-    .map(([verb, privileges]) => `${verb} ${new Intl.ListFormat('en-GB').format(privileges.map(privilegeLabel))}`);
+    .map(([verb, privileges]) => `${verb} ${allInWords(privileges.map(privilegeLabel))}`);
   const place = type === 'METALAKE' ? 'the whole metalake' : `${type.toLowerCase()} ${fullName}`;
   return `on ${place}, ${inWords(parts)}${comment ? ` (${comment})` : ''}`;
 }
@@ -36,5 +36,5 @@ export function plainValue(field: string, value: unknown): string | undefined {
   if (typeof value !== 'string') return undefined;
   if (field === 'action' && isOneOf(ACTIONS, value)) return privilegeLabel(value);
   const isType = field === 'type' && isOneOf([...NODE_TYPES, ...COLLECTION_TYPES], value);
-  return isType ? value.toLowerCase().replace('_', ' ') : undefined;
+  return isType ? spelledOut(value) : undefined;
 }

@@ -7,7 +7,7 @@ import type { SubjectsDef } from '../../model/definitions';
 import { STATUS_WORDS } from '../../model/labels';
 import { LIMITS } from '../../model/limits';
 import { remember } from '../../model/maps';
-import { byText, normalize } from '../../model/names';
+import { byText, matcher, normalize } from '../../model/names';
 import { nearest } from '../../model/nearest';
 import { ownersPhrase, policySentence, textOfPhrase } from '../../model/sentence';
 import { type Id, type Policy, type State, SYSTEM_ALL } from '../../model/state';
@@ -17,7 +17,7 @@ import { isEqual } from '../../model/values';
 import { POLICY_TYPES } from '../../model/vocabulary';
 import { shared } from '../cache';
 import { type PolicyRow, policyRow, statusOf } from '../catalog/policies';
-import { byName, listParams, mapPage, matcher, type Page, paged } from '../paging';
+import { byName, listParams, mapPage, type Page, paged } from '../paging';
 import { type Context, view } from '../view';
 
 export interface LastChange {

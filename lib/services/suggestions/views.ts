@@ -3,10 +3,11 @@ import { runInSlices } from '../../changes/slices';
 import { piiTag, type Suggestion, suggestionsOf } from '../../changes/suggestions';
 import { engineOf, epochOf, inScope, requireObject, type Task } from '../../engine';
 import { IdentityCache, remember } from '../../model/maps';
+import { matcher } from '../../model/names';
 import { PII } from '../../model/tag-patterns';
 import { fullNameOf } from '../../model/tree';
 import { VersionedCache } from '../cache';
-import { listParams, mapPage, matcher, paged, searchText } from '../paging';
+import { listParams, mapPage, paged, searchText } from '../paging';
 import { type Context, view } from '../view';
 
 export const SuggestionFilter = z.object({ scope: z.string().optional(), label: z.string().optional(), q: searchText });

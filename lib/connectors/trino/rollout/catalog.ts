@@ -1,7 +1,6 @@
 import type { Address } from '../../../model/connections';
-import { shortName } from '../../../model/names';
 import { remember } from '../../../model/maps';
-import { normalize } from '../../../model/names';
+import { normalize, shortName } from '../../../model/names';
 import type { EngineColumn } from '../../../targets/sql';
 import { kindOf } from '../dialect';
 import type { Listing } from '../listing';

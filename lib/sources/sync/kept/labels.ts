@@ -23,6 +23,7 @@ import {
   exceptionName,
   exclusionsOf,
   isRestriction,
+  isUnexpired,
   NEW_LEAVES,
   restrictionName,
   restrictionsAmong,
@@ -30,7 +31,6 @@ import {
   usesOn,
 } from '../restrictions';
 import type { ItemHolder } from './holds';
-import { isUnexpired } from '../restrictions';
 import type { TrialImport } from './trial';
 
 /** An assignment that goes, or loses a value. */

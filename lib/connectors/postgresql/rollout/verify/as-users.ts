@@ -109,22 +109,15 @@ export async function askAsUsers(
   }
 
   const sorted = [...found].sort(([a], [b]) => byText(a, b));
-  const drift = sorted.map(
-    ([
-      ,
-      {
-        difference: { writesMore, ...difference },
-        tasks,
-      },
-    ]): FoundDrift => {
-      const logins = tasks.flatMap((task) => task.logins).sort(byText);
-      const who = logins.length === 1 ? quote(logins[0]) : `Each of ${listed(logins.map(quote), 3)}`;
-      const object = tasks[0]?.bound.table.fullName ?? '';
-      const isExcess = Boolean(writesMore ?? difference.givesMore);
-      const cause = difference.severity === 'error' ? causeOf({ object, logins, isExcess }) : UNCHECKED;
-      return { ...difference, object, message: `${who} ${difference.message}.`, logins, cause };
-    },
-  );
+  const drift = sorted.map(([, { difference: mismatch, tasks }]): FoundDrift => {
+    const { writesMore, ...difference } = mismatch;
+    const logins = tasks.flatMap((task) => task.logins).sort(byText);
+    const who = logins.length === 1 ? quote(logins[0]) : `Each of ${listed(logins.map(quote), 3)}`;
+    const object = tasks[0]?.bound.table.fullName ?? '';
+    const isExcess = Boolean(writesMore ?? difference.givesMore);
+    const cause = difference.severity === 'error' ? causeOf({ object, logins, isExcess }) : UNCHECKED;
+    return { ...difference, object, message: `${who} ${difference.message}.`, logins, cause };
+  });
   const logins = [...outOfReach].sort(byText);
   if (logins.length > 0) {
     const message = `${quote(installed.self)} cannot SET ROLE to ${listed(logins.map(quote))}, so their grants were checked, but not their rows. Run: GRANT ${listed(logins.map(identifier))} TO ${identifier(installed.self)}. On Amazon RDS, leave out a login that is in rds_iam, or ${quote(installed.self)} can no longer sign in with its password.`;

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { matcher } from './paging';
+import { matcher } from './names';
 
 it.each([
   ['zoe', 'Zoë Martin'],
