@@ -89,7 +89,12 @@ export function UserDetails({ name }: { name: string }): ReactNode {
               )}
             </>
           }
-          wide={<><Invitation user={name} of={user.invitation} /><AccessCard user={name} /></>}
+          wide={
+            <>
+              <Invitation user={name} of={user.invitation} />
+              <AccessCard user={name} />
+            </>
+          }
           last={user.managesCredentials && <Credentials user={name} />}
           editor={<UserDialog editing={user} />}
         >

@@ -39,5 +39,5 @@ export function summarySentence(summary: PlanSummary): string {
   const counts = (['gained', 'lost', 'changed'] as const).map(
     (kind) => `${summary[kind].toLocaleString('en')} ${kind}`,
   );
-  return `Access to data: ${counts.join(', ')} (each is one user, one leaf and one action).`;
+  return `Access to data: ${counts.join(', ')} (each is one user, one object and one action).`;
 }

@@ -12,7 +12,12 @@ const unexpired = (): { expiresAt: { gt: Date } } => ({ expiresAt: { gt: new Dat
 /** The one-time links of invitations and resets, each by the hash of its secret. A user has at most one. */
 export class PasswordLinks extends Records {
   /** It takes the place of the user's last link, and of their password. Gives whether they had a password. */
-  async issue(tx: Transaction, { metalakeId, userId, inviterId }: Account, hash: string, expiresAt: Date): Promise<boolean> {
+  async issue(
+    tx: Transaction,
+    { metalakeId, userId, inviterId }: Account,
+    hash: string,
+    expiresAt: Date,
+  ): Promise<boolean> {
     const where = { metalakeId, userId };
     await holdUser(tx, where);
     await tx.passwordLink.deleteMany({ where });

@@ -6,7 +6,6 @@ import { nearestIn } from './demand';
 import { isMetalakeOwner } from './owners';
 import type { Rights } from './rights';
 
-
 /**
  * Whether the user has a role, an ownership or a policy in their favour that the caller neither shares nor could give.
  * Dates and disabled policies count too, as they may wake up later.
@@ -17,8 +16,10 @@ export function exceeds(user: User, rights: Rights): boolean {
   if (isMetalakeOwner(state, user.id)) return true;
   const shared = idsOf(rights);
   const own = new Set([...idsOf({ state, user })].filter((id) => !shared.has(id)));
-  const manages = (fullName?: string): boolean => rights.has({ privilege: 'MANAGE_GRANTS', on: nearestIn(state, fullName) });
-  const isNamed = ({ users, groups, roles }: Subjects): boolean => [...users, ...groups, ...roles].some((id) => own.has(id));
+  const manages = (fullName?: string): boolean =>
+    rights.has({ privilege: 'MANAGE_GRANTS', on: nearestIn(state, fullName) });
+  const isNamed = ({ users, groups, roles }: Subjects): boolean =>
+    [...users, ...groups, ...roles].some((id) => own.has(id));
   const isOwned = ({ owners }: { readonly owners: readonly Owner[] }): boolean => owners.some(({ id }) => own.has(id));
 
   const hasOwnRole = [...own].some((id) => state.roles.byId.has(id));

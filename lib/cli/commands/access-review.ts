@@ -68,10 +68,10 @@ export function registerAccessReview(program: Command): void {
     .command('access-review')
     .summary('write who can read what, and why, as CSV or XLSX')
     .description(
-      'Write a row for each person and each leaf that they can read, with the reason, filter, masks and hidden columns.',
+      'Write a row for each person and each object that they can read, with the reason, filter, masks and hidden columns.',
     )
     .argument('[file]', "a bundle, in YAML or JSON; without one, the server's metalake")
-    .option('--scope <fullName>', 'only this catalog, schema, leaf or column')
+    .option('--scope <fullName>', 'only this catalog, schema, table or column')
     .option('--tag <tag[=value]>', 'only leaves that have this tag, or a column that has it')
     .option('--group <name>', 'only its members, at any depth')
     .option('--user <name>', 'only this person')

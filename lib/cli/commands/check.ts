@@ -50,7 +50,7 @@ export function registerCheck(program: Command): void {
     .argument('<file>', 'a bundle, in YAML or JSON')
     .option('--user <name>', 'who asks')
     .addOption(actionOption('what they ask to do, such as SELECT_TABLE'))
-    .option('--object <fullName>', 'a catalog, schema, leaf or column')
+    .option('--object <fullName>', 'a catalog, schema, table or other object, or a column')
     .addOption(rolesOption())
     .addOption(
       new Option('--batch <requests.jsonl>', 'decide a JSON request a line, and exit with 0').conflicts([
