@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { recognisedFirst } from '../../changes/suggestions';
-import { changesNothing } from '../../changes/edits';
 import { visibleBroken, visiblePlan, visibleFindingsDiff, visibleUsers } from '../../changes/visibility';
 import {
   actionOn,
@@ -84,15 +83,8 @@ export const preview = view(
       ),
     }));
     const newColumns = (await newColumnsIn(context, { before, after })).length;
-    return {
-      changesNothing: changesNothing(before.state, after.state),
-      totals,
-      newColumns,
-      rows,
-      list,
-      needsApproval,
-      partial: context.viewer.partial,
-    };
+    const changesNothing = before.state === after.state;
+    return { changesNothing, totals, newColumns, rows, list, needsApproval, partial: context.viewer.partial };
   },
 );
 
