@@ -2,6 +2,7 @@
 import { engineOf, type Task } from '../engine';
 import type { DataObject, Id, Owner, Subjects } from '../model/state';
 import { cachedSearch } from '../model/tree';
+import { distinct } from '../model/values';
 import { OWNER, type Privilege } from '../model/vocabulary';
 import type { Rights } from './authority';
 import { hasOnMetalake } from './visibility';
@@ -36,15 +37,25 @@ function isOffered(rights: Rights, privilege: Privilege): boolean {
   );
   const namesThem = ({ everyone, users, groups, roles }: Subjects): boolean =>
     everyone || [...users, ...groups, ...roles].some((id) => ids.has(id));
-  return subjects.some(namesThem) || (subjects.some(({ owners }) => owners.length > 0) && ownsAnything(rights));
+  const ownerTypes = distinct(subjects.flatMap(({ owners }) => owners.flatMap(({ types }) => types ?? [undefined])));
+  return subjects.some(namesThem) || ownerTypes.some((type) => ownsAnything(rights, type));
+}
+
+type Place = Pick<DataObject, 'type' | 'fullName'>;
+
+/** One object of each class. What the caller owns or has a grant on comes first, as that mostly spares the whole walk. */
+function* placesToTry(rights: Rights): Generator<Place> {
+  const [{ state }, ids] = [rights, idsOf(rights)];
+  for (const object of ownedObjectsIn(state.catalogs)) if (object.owners.some(({ id }) => ids.has(id))) yield object;
+  for (const id of ids) for (const { on } of state.roles.byId.get(id)?.grants ?? []) if ('fullName' in on) yield on;
+  for (const { objects } of engineOf(state).classes()) yield objects[0] as DataObject;
 }
 
 /** Whether the caller has a privilege on any object at all. */
 export function* hasSomewhere(rights: Rights, privilege: Privilege): Task<boolean> {
   if (hasOnMetalake(rights, privilege)) return true;
   if (!isOffered(rights, privilege)) return false;
-  for (const { objects } of engineOf(rights.state).classes()) {
-    const [{ type, fullName }] = objects as [DataObject];
+  for (const { type, fullName } of placesToTry(rights)) {
     if (rights.has({ privilege, on: { type, name: fullName } })) return true;
     yield;
   }
