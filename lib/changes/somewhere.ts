@@ -37,7 +37,8 @@ function isOffered(rights: Rights, privilege: Privilege): boolean {
   );
   const namesThem = ({ everyone, users, groups, roles }: Subjects): boolean =>
     everyone || [...users, ...groups, ...roles].some((id) => ids.has(id));
-  const ownerTypes = distinct(subjects.flatMap(({ owners }) => owners.flatMap(({ types }) => types ?? [undefined])));
+  const entries = subjects.flatMap(({ owners }) => owners);
+  const ownerTypes = distinct(entries.flatMap<string | undefined>(({ types }) => types ?? [undefined]));
   return subjects.some(namesThem) || ownerTypes.some((type) => ownsAnything(rights, type));
 }
 
