@@ -193,9 +193,10 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       const start = Date.now();
       await store.write(pat, 'logged', addUser('x'), { route: 'console', message: 'Add x' });
       const log = await logOf('logged');
+      const rest = { at: expect.any(Number), broken: [] };
       expect(log).toEqual([
-        { revision: 2, actor: 'pat', route: 'console', message: 'Add x', at: expect.any(Number), broken: [] },
-        { revision: 1, actor: 'admin', route: 'first', at: expect.any(Number), broken: [] },
+        { revision: 2, actor: 'pat', route: 'console', message: 'Add x', title: 'Add x', ...rest },
+        { revision: 1, actor: 'admin', route: 'first', title: 'Created the metalake', ...rest },
       ]);
       expect(log[0].at).toBeGreaterThanOrEqual(start);
       expect(log[0].at).toBeLessThanOrEqual(Date.now());

@@ -1,4 +1,4 @@
-import { lineageOf } from '../../model/names';
+import { byText, lineageOf } from '../../model/names';
 import { type Assignment, nameOf, type State } from '../../model/state';
 import { tagText } from '../../model/tagging';
 import { distinct } from '../../model/values';
@@ -43,7 +43,7 @@ function carriersOf(state: State, { type, parent, names }: Retagged, behind: rea
   for (let node = parent; node instanceof ResourceContext; node = node.parent) {
     const name = above.pop() ?? '';
     for (const { tag: id, values } of node.own.tags.filter((assignment) => behind.includes(assignment))) {
-      const tag = tagText({ tag: nameOf(state.tags, id), values });
+      const tag = tagText({ tag: nameOf(state.tags, id), values: values.toSorted(byText) });
       const isLeaf = type === 'COLUMN' && node === parent;
       const objects = isLeaf ? distinct(names.flatMap((column) => lineageOf(column).slice(-1))) : [name];
       for (const object of objects) carriers.push({ object, tag });
