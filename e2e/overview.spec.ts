@@ -12,8 +12,7 @@ test('the first steps lead from an empty metalake to a masked column and its exp
   const write = async (name, button) => {
     await me.click(button, step(name));
     await page.getByRole('heading', { name: 'New policy' }).waitFor();
-    await me.click('Create policy');
-    await page.getByRole('heading', { level: 1, name: 'Overview' }).waitFor();
+    await me.savePolicy('Create policy', 'Overview');
   };
   await page.goto('/welcome');
   await me.startEmpty();

@@ -43,6 +43,26 @@ test.describe('with tables and people, but no role or policy', () => {
     await expect(await me.explain('ann', 'shop.stock.items')).toContainText('Allowed');
   });
 
+  test('saving before the offer to let people in has appeared shows it first', async ({ me, page }) => {
+    await me.newPolicy('read_open');
+    await me.pick('Applies to', 'ann');
+    // The form's own question fails, so its card never appears. The one that Save asks is answered.
+    const isOffer = (request) => (request.url() + request.postData()).includes('entryOffer');
+    await page.route('**/api/console/**', (route) => (isOffer(route.request()) ? route.abort() : route.continue()));
+    await Promise.all([page.waitForEvent('requestfailed', isOffer), me.pick('Tag', 'open')]);
+    await page.unroute('**/api/console/**');
+    await me.click('Create policy');
+    await expect(me.dialog).toContainText('1 person lacks permission to enter shop.sales');
+    await me.check('Let them in');
+    await me.save('Continue');
+    await expect(page.getByText('Created policy read_open', { exact: true })).toBeVisible();
+
+    await page.setViewportSize({ width: 1024, height: 768 });
+    await me.click('For', page.getByRole('table'));
+    await expect(page).toHaveURL(/sort=subject$/);
+    await expect(await me.explain('ann', ORDERS)).toContainText('Cannot enter');
+  });
+
   test('a deny on a column’s tag reads as hiding it, in the form, the list and the picture', async ({ me, page }) => {
     await me.newPolicy('no_pii', 'Deny');
     await me.check('Everyone');

@@ -8,7 +8,7 @@ import { useConsole } from './context';
 
 /** `proposed`: nothing was written, but it was sent for approval. */
 type Written = Result<string> & { readonly proposed?: boolean };
-type Write = (changes: readonly Change[], message: string | undefined, toDraft?: boolean) => Promise<Written>;
+export type Write = (changes: readonly Change[], message: string | undefined, toDraft?: boolean) => Promise<Written>;
 
 /**
  * Commits changes as one revision, or adds them to a draft as one step; while a draft is shown, always the latter.

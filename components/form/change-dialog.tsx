@@ -3,8 +3,7 @@ import { createContext, type ReactNode, use, useState } from 'react';
 import type { FieldValues } from 'react-hook-form';
 import { TypedPermission } from '@/components/authority/permission';
 import { useConsole } from '@/components/console/context';
-import { useWrite } from '@/components/console/use-write';
-import { EntryPreview } from '@/components/policies/entry-offer';
+import { EntryPreview } from '@/components/policies/entry-preview';
 import { useEntry } from '@/components/policies/use-entry';
 import { Notice } from '@/components/ui/notice';
 import type { Change, Kind } from '@/lib/model/change';
@@ -38,14 +37,13 @@ export const StayContext = createContext(false);
 /** A form that makes a write, beside what that write would do. */
 export function ChangeDialog<Values extends FieldValues>(props: ChangeDialogProps<Values>): ReactNode {
   const { changes, message, objections, ready, noPreview, destination } = props;
-  const write = useWrite();
   const entry = useEntry();
   const router = useRouter();
   const stays = use(StayContext);
   const submit = async (values: Values, toDraft: boolean): Promise<Result<unknown>> => {
     const faults = objections?.(values) ?? [];
     if (faults.length > 0) return { failure: { kind: 'invalid', faults } };
-    const result = await write(...(await entry.complete(changes(values), message?.(values))), toDraft);
+    const result = await entry.write(changes(values), message?.(values), toDraft);
     const path = !result.failure && !result.proposed && destination?.(values, result.value);
     if (path && !stays) router.push(path);
     return result;

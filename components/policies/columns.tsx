@@ -70,7 +70,7 @@ export function usePolicyColumns(rows: readonly ListedPolicy[] | undefined): (Ta
     {
       head: 'Tag',
       sort: 'tag',
-      className: `w-36 ${CELL} max-xl:hidden`,
+      className: `w-24 xl:w-36 ${CELL}`,
       cell: ({ definition: { bindings = [] } }) => (
         <First
           of={bindings.map(({ tag }) => (
@@ -82,7 +82,7 @@ export function usePolicyColumns(rows: readonly ListedPolicy[] | undefined): (Ta
     {
       head: 'For',
       sort: 'subject',
-      className: `w-36 ${CELL} max-xl:hidden`,
+      className: `w-24 xl:w-36 ${CELL}`,
       cell: ({ definition }) => (
         <First of={definition.policyType === 'custom' ? [] : subjectsIn(definition.content.subjects)} />
       ),

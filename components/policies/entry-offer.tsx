@@ -1,17 +1,17 @@
-import { Fragment, type ReactNode, useEffect, useState } from 'react';
+import { Fragment, type ReactNode, useState } from 'react';
 import { Lacks } from '@/components/authority/lacks';
 import { Name } from '@/components/console/name-link';
-import { useView } from '@/components/console/use-view';
+import { useValue } from '@/components/form/fields';
+import { FormDialog } from '@/components/form/form-dialog';
 import { Term } from '@/components/help/term';
-import { Preview, useSettled } from '@/components/preview/preview';
 import { Card } from '@/components/ui/card';
 import { count, lower, number, people } from '@/components/ui/format';
 import { Checkbox } from '@/components/ui/inputs';
 import type { Change } from '@/lib/model/change';
+import type { Result } from '@/lib/model/faults';
 import { groupBy } from '@/lib/model/maps';
 import { inWords } from '@/lib/model/values';
 import type { Caution, EntryOffer } from '@/lib/services/policies/entry';
-import type { Entry } from './use-entry';
 
 const SHOWN = 4;
 
@@ -96,7 +96,13 @@ function cautionText(caution: Caution): string {
 const roleOf = (change: Change): string =>
   change.op === 'role.create' ? change.value.name : 'role' in change ? change.role : '';
 
-function Offer({ offer, entry }: { offer: EntryOffer; entry: Entry }): ReactNode {
+interface OfferProps {
+  readonly offer: EntryOffer;
+  readonly isTaken: boolean;
+  readonly onChoose: (isTaken: boolean) => void;
+}
+
+export function Offer({ offer, isTaken, onChoose }: OfferProps): ReactNode {
   const { changes, caution, lacks, denied, isAhead, outlasts } = offer;
   const places = offer.places.length > 2 ? `some of ${count(offer.places.length, 'schema')}` : inWords(offer.places);
   const who = offer.people > 0 ? people(offer.people) : 'Whoever comes under the policy';
@@ -123,7 +129,7 @@ function Offer({ offer, entry }: { offer: EntryOffer; entry: Entry }): ReactNode
         )}
         {changes.length > 0 && lacks.length === 0 && (
           <>
-            <Checkbox className="font-medium" checked={entry.takes(offer)} onChange={(on) => entry.choose(offer, on)}>
+            <Checkbox className="font-medium" checked={isTaken} onChange={onChoose}>
               Let them in with this change
             </Checkbox>
             <div className="space-y-1.5 pl-5.5 text-xs leading-5 text-muted">
@@ -159,32 +165,26 @@ function Offer({ offer, entry }: { offer: EntryOffer; entry: Entry }): ReactNode
   );
 }
 
-interface EntryPreviewProps {
-  /** Absent: the form is not filled in yet. */
-  readonly changes: readonly Change[] | undefined;
-  readonly entry: Entry;
-  /** The offer comes last, so that it moves nothing when it arrives on a page that is only being read. */
-  readonly isUntouched?: boolean;
-  /** Drawn between the offer and the preview. */
-  readonly children?: ReactNode;
+function Choice({ offer }: { offer: EntryOffer }): ReactNode {
+  const [isTaken, onChoose] = useValue<boolean>('isTaken');
+  return <Offer {...{ offer, isTaken, onChoose }} />;
 }
 
-/** A write's preview, under the offer of any permission to enter that it lacks. The preview includes what is ticked. */
-export function EntryPreview({ changes, entry, isUntouched, children }: EntryPreviewProps): ReactNode {
-  const { settled } = useSettled(changes && entry.concerns(changes) ? changes : undefined);
-  const { data, error, isCurrent } = useView('entryOffer', settled && { changes: settled }, {
-    background: true,
-    prefetch: false,
-  });
-  const offer = settled && !error ? data : undefined;
-  useEffect(() => entry.note(isCurrent && settled && offer !== undefined ? { changes: settled, offer } : undefined));
-  const card = offer && <Offer offer={offer} entry={entry} />;
+interface OfferDialogProps {
+  readonly offer: EntryOffer;
+  readonly submit: (isTaken: boolean) => Promise<Result<unknown>>;
+}
+
+/** For a form that was sent before it could show its offer. */
+export function OfferDialog({ offer, submit }: OfferDialogProps): ReactNode {
   return (
-    <>
-      {!isUntouched && card}
-      {children}
-      <Preview changes={changes && offer && entry.takes(offer) ? [...changes, ...offer.changes] : changes} />
-      {isUntouched && card}
-    </>
+    <FormDialog
+      title="Let them in too?"
+      verb="Continue"
+      initial={{ isTaken: true }}
+      submit={({ isTaken }) => submit(isTaken)}
+    >
+      <Choice offer={offer} />
+    </FormDialog>
   );
 }

@@ -1,5 +1,4 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import { useConsole } from '@/components/console/context';
 import { KindIcon, Name } from '@/components/console/name-link';
 import { useView } from '@/components/console/use-view';
 import { ChangeDialog } from '@/components/form/change-dialog';
@@ -66,7 +65,6 @@ const objections = ({ tags, policy, role }: OwnersTag): Fault[] => [
 
 /** The template that takes more than a policy: one write makes the policy and a role, and gives the role out. */
 export function OwnersTagDialog({ onDone }: { onDone: () => void }): ReactNode {
-  const { pathTo } = useConsole();
   const [catalog, setCatalog] = useState('');
   const query = useView('catalogOwners', { type: TECHNICAL_OWNER, catalog: catalog || undefined });
   const owners = query.isPlaceholderData ? undefined : query.data;
@@ -83,7 +81,6 @@ export function OwnersTagDialog({ onDone }: { onDone: () => void }): ReactNode {
       message={({ catalog, tags }) =>
         `Let technical owners of ${catalog || 'each catalog'} tag with ${tags.join(', ')}`
       }
-      destination={() => pathTo('policies')}
     >
       <Fields owners={owners} onCatalog={setCatalog} />
     </ChangeDialog>

@@ -4,7 +4,6 @@ import { Lacks, useLacks } from '@/components/authority/lacks';
 import { TypedPermission } from '@/components/authority/permission';
 import { useConsole } from '@/components/console/context';
 import { Name } from '@/components/console/name-link';
-import { useWrite } from '@/components/console/use-write';
 import { changeTo, doneTo } from '@/components/form/change-dialog';
 import { DeleteButton } from '@/components/form/confirm';
 import { Form, FormFaults } from '@/components/form/form';
@@ -21,7 +20,7 @@ import type { Result } from '@/lib/model/faults';
 import { isEqual } from '@/lib/model/values';
 import type { LeafType } from '@/lib/model/vocabulary';
 import type { Editable } from '@/lib/services/catalog/definitions';
-import { EntryPreview } from './entry-offer';
+import { EntryPreview } from './entry-preview';
 import { blankFor, type PolicyForm, fromDraft, toDraft } from './draft';
 import { treeFaults } from './json-tree';
 import { Matches, useMatches } from './matches';
@@ -76,7 +75,6 @@ export function PolicyEditor({ latest, gone, types, start }: PolicyEditorProps):
   const entry = useEntry();
   const templates = templatesFor(types);
   const [askingTags, askTags] = useState(false);
-  const write = useWrite();
   const isUntouched = isEqual(draft, initial);
   useLeaveGuard(!saving && !isUntouched);
 
@@ -87,8 +85,7 @@ export function PolicyEditor({ latest, gone, types, start }: PolicyEditorProps):
     const name = values.name === base?.definition.name ? values.name : values.name.trim();
     setSaving(true);
     const changes = [changeTo('policy', fromDraft({ ...values, name }), base)];
-    const whole = await entry.complete(changes, doneTo('policy', base?.definition.name, name));
-    const result = await write(...whole, button === 'draft');
+    const result = await entry.write(changes, doneTo('policy', base?.definition.name, name), button === 'draft');
     if (result.failure) setSaving(false);
     else goTo(start ? '' : 'policies');
     return result;
@@ -120,7 +117,12 @@ export function PolicyEditor({ latest, gone, types, start }: PolicyEditorProps):
     <Screen title={base ? <Name>{base.definition.name}</Name> : 'New policy'} actions={actions}>
       {askingTags && (
         <CloseContext value={() => askTags(false)}>
-          <OwnersTagDialog onDone={() => setSaving(true)} />
+          <OwnersTagDialog
+            onDone={() => {
+              setSaving(true);
+              goTo('policies');
+            }}
+          />
         </CloseContext>
       )}
       <Form form={form} submit={submit} className="space-y-4">

@@ -187,9 +187,14 @@ export class Operator {
     await this.click(kind);
   }
 
-  async savePolicy(verb = 'Create policy'): Promise<void> {
+  /** A form that is sent before its offer to let people in has appeared asks first. */
+  async savePolicy(verb = 'Create policy', next = 'Policies'): Promise<void> {
+    const screen = this.page.getByRole('heading', { level: 1, name: next });
+    const offer = this.page.getByRole('dialog', { name: 'Let them in too?' });
     await this.click(verb);
-    await this.page.getByRole('heading', { level: 1, name: 'Policies' }).waitFor();
+    await screen.or(offer).waitFor();
+    if (await offer.isVisible()) await this.click('Continue', offer);
+    await screen.waitFor();
   }
 
   /** Opens the tagging dialog from a button, and chooses a tag and its value. */
