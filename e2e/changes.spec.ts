@@ -192,7 +192,7 @@ test('a decision is pinned as a test in one click, and breaking it takes a reaso
 
   await me.find(SECRETS);
   await me.chooseTag('Add tag', 'certified');
-  await expect(me.card('Tests and guardrails that break')).toContainText(`alice may not SELECT_TABLE ${SECRETS}`);
+  await expect(me.card('Tests and guardrails that break')).toContainText(`alice may not read ${SECRETS}`);
   await me.click('Save');
   await page.getByLabel('Reason for breaking them').fill('Finance has signed it off');
   await page.getByRole('button', { name: 'Apply all the same' }).click();

@@ -78,7 +78,7 @@ test('by keyboard alone, from an empty store: a policy, a tag, a mask, a filter,
     await me.pick('Tag', 'pii');
     await expect(sentence).toContainText('for everyone, columns tagged pii are hashed.');
     await expect(me.card('Objects that match')).toContainText(`${ORDERS}.email`);
-    await expect(gains).toContainText('email: clear → HASH');
+    await expect(gains).toContainText('email: in clear → hashed');
     await me.savePolicy();
 
     await me.newPolicy('eu_rows', 'Row filter');
@@ -137,7 +137,7 @@ test('by keyboard alone, from an empty store: a policy, a tag, a mask, a filter,
     await expect(table.getByRole('row')).toContainText([
       'idvarcharIn clear',
       'regionvarcharIn clear',
-      'emailvarcharMaskedHASH',
+      'emailvarcharMaskedShows a keyed hash',
     ]);
     await me.close();
     await expect(cell(`alice on ${ORDERS}`)).toBeFocused();

@@ -10,11 +10,11 @@ import { ConfirmButton } from '@/components/form/confirm';
 import { Opens } from '@/components/form/opens';
 import { Term } from '@/components/help/term';
 import { GuardrailSentence } from '@/components/policies/sentence';
-import { verbOf } from '@/components/preview/wording';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { count } from '@/components/ui/format';
 import { Screen } from '@/components/ui/screen';
+import { verbOf } from '@/lib/model/labels';
 import { Counterexamples } from './counterexamples';
 import { circumstancesOf, GuardrailDialog, TestDialog } from './dialogs';
 
@@ -120,7 +120,7 @@ function Tests(): ReactNode {
       }
       actions={create}
       query={query}
-      empty="None yet. Choose New test, or open a decision in the Simulator and choose Pin as a test."
+      empty="None yet. Choose New test, or open a decision in the Simulator and choose Keep as a test."
     >
       {({ definition, seen, passed, problems, outcome, terms, isExplainable }) => {
         const { name, user, action, object, at, activeRoles } = definition;

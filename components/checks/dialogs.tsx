@@ -170,7 +170,7 @@ export function TestDialog({ editing }: { editing?: Editable<TestDef> }): ReactN
         name="outcome"
         label="Must be"
         options={OUTCOMES}
-        hint="To test a row filter, masks, a date or active roles too, pin the decision in the Simulator."
+        hint="To test a row filter, masks, a date or active roles too, open the decision in the Simulator and choose Keep as a test."
       />
       <PinnedParts of={old} />
     </CheckDialog>

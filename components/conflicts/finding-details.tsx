@@ -13,6 +13,7 @@ import { capital, count, people } from '@/components/ui/format';
 import { Pager } from '@/components/ui/pager';
 import { SearchBox } from '@/components/ui/search-box';
 import type { GrantRef } from '@/lib/engine';
+import { privilegeLabel } from '@/lib/model/labels';
 import type { AnswerOf } from '@/lib/services/console';
 import { SEVERITY_LOOKS } from './finding-line';
 import { Fixes } from './fixes';
@@ -28,8 +29,11 @@ export function GrantSentence({
   return (
     <p className="text-muted">
       Role <NameLink to={{ kind: 'role', name: role }} bare /> is{' '}
-      {effect === 'ALLOW' ? 'granted' : <span className="text-bad">denied</span>} <Name>{privilege}</Name> on{' '}
-      {onMetalake ? 'the metalake' : <NameLink to={{ kind: 'object', name: fullName }} bare />}.
+      {effect === 'ALLOW' ? 'granted' : <span className="text-bad">denied</span>} permission to{' '}
+      <span title={privilege} className="text-ink">
+        {privilegeLabel(privilege)}
+      </span>{' '}
+      on {onMetalake ? 'the metalake' : <NameLink to={{ kind: 'object', name: fullName }} bare />}.
     </p>
   );
 }

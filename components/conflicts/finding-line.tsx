@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Name } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';
 import { count, number, people } from '@/components/ui/format';
+import { grantLabel } from '@/lib/model/labels';
 import type { FindingRow, ShiftRow } from '@/lib/services/findings/views';
 
 export const SEVERITY_LOOKS = {
@@ -27,7 +28,7 @@ function RuleNames({ names }: { names: readonly string[] }): ReactNode {
 export function FindingLine({ finding }: { finding: FindingRow & Partial<ShiftRow> }): ReactNode {
   const { kind, severity, policies, grants, users, objects, shift, joining, leaving } = finding;
   const { icon: Icon, colour, tone } = SEVERITY_LOOKS[severity];
-  const rules = [...policies, ...grants.map(({ role, privilege, fullName }) => `${role}: ${privilege} on ${fullName}`)];
+  const rules = [...policies, ...grants.map(grantLabel)];
   return (
     <span className="flex min-w-0 flex-1 gap-2 text-ink">
       <Icon aria-label={severity} className={`mt-[3px] size-3.5 shrink-0 ${colour}`} />

@@ -2,6 +2,7 @@ import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { NamePicker } from '@/components/console/pickers';
+import { number } from '@/components/ui/format';
 import { Select } from '@/components/ui/inputs';
 import { POLICY_TYPES, type PolicyType } from '@/lib/model/vocabulary';
 import type { PolicyQuery } from '@/lib/services/policies/listing';
@@ -9,7 +10,7 @@ import type { PolicyQuery } from '@/lib/services/policies/listing';
 type Choices<Value> = Readonly<Record<string, { readonly label: string; readonly value: Value }>>;
 
 const atLeast = (of: 'objects' | 'people', least: number): Choices<PolicyQuery['reach']> => ({
-  [`${least}-${of}`]: { label: `${least.toLocaleString('en')} ${of} or more`, value: { of, atLeast: least } },
+  [`${least}-${of}`]: { label: `${number(least)} ${of} or more`, value: { of, atLeast: least } },
 });
 
 const OBJECT_REACHES: Choices<PolicyQuery['reach']> = {

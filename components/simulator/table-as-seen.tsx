@@ -42,11 +42,12 @@ function Outcome({ column: { outcome, reason, mask, dataType } }: { column: Colu
       <Badge tone="warn" icon={EyeOff}>
         Masked
       </Badge>
-      <Code>{typeof mask === 'string' ? mask : mask.expression}</Code>
-      {typeof mask === 'string' && (
-        <span className="text-muted">
-          {fitsMask(mask, dataType) ? SHAPES[mask] : `NULL, as this mask does not fit ${dataType}`}
+      {typeof mask === 'string' ? (
+        <span title={mask} className="text-muted">
+          Shows {fitsMask(mask, dataType) ? SHAPES[mask] : `NULL, as this mask does not fit ${dataType}`}
         </span>
+      ) : (
+        <Code>{mask.expression}</Code>
       )}
     </>
   );

@@ -36,7 +36,7 @@ describe("a bundle's test", () => {
       problems: [
         'It is allowed, but must be refused.',
         'It gives only the rows where id > 0, but must give every row.',
-        'It has a masked by HASH, z masked by HASH, but must have a masked by HASH.',
+        'It has a hashed, z hashed, but must have a hashed.',
         'It has b, y hidden, but must have no hidden column.',
       ],
     });

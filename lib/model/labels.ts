@@ -66,6 +66,13 @@ export const ACTION_WORDS: Readonly<Record<Action, { verb: string; on?: LeafType
   MANAGE_GRANTS: { verb: 'manage grants on' },
 };
 
+/** No action means each leaf's read. */
+export const verbOf = (action?: Action | null): string => (action ? ACTION_WORDS[action].verb : 'read');
+
+/** A grant in a list's row, which the list's search reads too. */
+export const grantLabel = (grant: { role: string; privilege: Privilege; fullName: string }): string =>
+  `${grant.role}: ${privilegeLabel(grant.privilege)} on ${grant.fullName}`;
+
 export const MASK_WORDS: Readonly<Record<NamedMask, string>> = {
   HASH: 'hashed',
   REDACT: 'redacted',

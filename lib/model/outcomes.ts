@@ -1,4 +1,5 @@
 /** Decisions, and what tests expect of them, in plain words. */
+import { MASK_WORDS } from './labels';
 import { byText } from './names';
 import type { Decision } from './state';
 import type { Mask, Reason } from './vocabulary';
@@ -28,12 +29,16 @@ export function outcomeText({ allowed, reason }: Partial<Pick<Decision, 'allowed
 export const filterText = (filter: Decision['filter']): string =>
   filter === null ? 'every row' : `only the rows where ${filter}`;
 
+/** As files and the command name it. */
 export const maskText = (mask: Mask): string => (typeof mask === 'string' ? mask : mask.expression);
+
+export const maskLabel = (mask: Mask): string =>
+  typeof mask === 'string' ? MASK_WORDS[mask] : `replaced by ${mask.expression}`;
 
 export function masksText(masks: Decision['masks']): string {
   const parts = Object.entries(masks)
     .sort(([a], [b]) => byText(a, b))
-    .map(([column, mask]) => `${column} masked by ${maskText(mask)}`);
+    .map(([column, mask]) => `${column} ${maskLabel(mask)}`);
   return parts.join(', ') || 'no masked column';
 }
 

@@ -47,7 +47,7 @@ test('a conflict with a denying grant is mended by excepting its role, untagging
     'Remove sensitivity=public from lakehouse.sales',
     'Except role contractor from read_public',
     'Narrow the scope of read_public to lakehouse.finance',
-    'Revoke the denial of SELECT_TABLE from role contractor',
+    'Revoke the denial of permission to read tables from role contractor',
   ]);
 });
 

@@ -1,5 +1,6 @@
 import type { Finding, GrantRef, Task } from '../../engine';
 import type { Change } from '../../model/change';
+import { privilegeLabel } from '../../model/labels';
 import type { State, SystemPolicy } from '../../model/state';
 import { findObject } from '../../model/tree';
 import { inWords } from '../../model/values';
@@ -24,7 +25,7 @@ export function revoke(state: State, { role, fullName, onMetalake, privilege, ef
   const type = (!onMetalake && findObject(state, fullName)?.object.type) || 'METALAKE';
   return {
     kind: 'remove',
-    title: `Revoke the ${effect === 'DENY' ? 'denial' : 'grant'} of ${privilege} from role ${role}`,
+    title: `Revoke the ${effect === 'DENY' ? 'denial' : 'grant'} of permission to ${privilegeLabel(privilege)} from role ${role}`,
     detail: `It is on ${fullName}, and reaches everything below.`,
     changes: [{ op: 'grant.remove', role, type, fullName, effect, privileges: [privilege] }],
   };

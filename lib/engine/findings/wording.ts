@@ -1,3 +1,4 @@
+import { privilegeLabel } from '../../model/labels';
 import { counted, countedPeople, inWords } from '../../model/values';
 import type { DeadReason } from './dead';
 import type { Finding, FindingKind, GrantRef } from './finding';
@@ -50,7 +51,7 @@ const DEAD_BECAUSE: Readonly<Record<DeadReason, string>> = {
 };
 
 const grantPhrase = ({ role, effect, privilege, fullName }: GrantRef): string =>
-  `the grant that ${effect === 'ALLOW' ? 'allows' : 'denies'} ${privilege} on ${fullName} to role ${role}`;
+  `the grant that ${effect === 'ALLOW' ? 'allows' : 'forbids'} role ${role} to ${privilegeLabel(privilege)} on ${fullName}`;
 
 /** What is wrong, and in a plan which policies join or leave a set that disagrees. */
 export function findingSentence(finding: Finding): string {

@@ -1,5 +1,6 @@
 import type { CheckKind } from '../../model/change';
 import { editedIn } from '../../model/edited';
+import { verbOf } from '../../model/labels';
 import { remember } from '../../model/maps';
 import { followInScope, followInTest, followPeople } from '../../model/renames';
 import {
@@ -89,7 +90,7 @@ function* brokenTests(before: StateAt, after: StateAt, keep: UserFilter): Task<B
     if (keep(test.object, new UserList(1n, new UserIndex([test.user]))).set === NOBODY) continue;
     const { passed, problems } = runTest(after.state, test, after.at);
     if (!passed && passedBefore(test)) {
-      const sentence = `${test.user}, ${test.action} on ${test.object}: ${problems.join(' ')}`;
+      const sentence = `${test.user} asks to ${verbOf(test.action)} ${test.object}. ${problems.join(' ')}`;
       broken.push({ kind: 'test', name: test.name, sentence, violations: [] });
     }
     yield;

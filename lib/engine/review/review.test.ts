@@ -70,7 +70,7 @@ describe('a review', () => {
 describe('broken checks', () => {
   it('name a test that passed and now fails', () => {
     const sentence =
-      'ann, SELECT_TABLE on c.s.orders: It is refused, because they may not enter the catalog or schema, but must be allowed.';
+      'ann asks to read c.s.orders. It is refused, because they may not enter the catalog or schema, but must be allowed.';
     expect(reviewOf([take('ann')]).broken).toEqual([{ kind: 'test', name: 'ann reads', sentence, violations: [] }]);
   });
 

@@ -48,7 +48,10 @@ describe('a column', () => {
       ['bob', 'limited', 'MASKED', true],
       ['cy', 'denied', 'HIDDEN', false],
     ]);
-    expect(await ask(state, 'explanation', { user: 'ann', object: 'c.s.t.mail' })).toMatchObject({ status: 'allowed' });
+    expect(await ask(state, 'explanation', { user: 'ann', object: 'c.s.t.mail' })).toMatchObject({
+      status: 'allowed',
+      pin: { name: 'ann may read c.s.t.mail' },
+    });
   });
 
   it('is hidden by a deny on its tag, which is not said to deny the table', async () => {

@@ -12,6 +12,7 @@ import {
 } from '../../engine';
 import type { TestDef } from '../../model/definitions';
 import { describeTest } from '../../model/describe';
+import { verbOf } from '../../model/labels';
 import { freeName } from '../../model/names';
 import type { State } from '../../model/state';
 import { readActionOf } from '../../model/vocabulary';
@@ -117,7 +118,7 @@ export function explanationOf(state: State, now: number, asked: z.output<typeof 
   const action = actionOn(located, asked.action);
   const decision = explain(state, { user, object, action, at: at ?? now, activeRoles });
   const { explanation, allowed, reason, filter, masks, hidden } = decision;
-  const name = freeName(`${user} ${allowed ? 'may' : 'may not'} ${action} ${object}`, (taken) =>
+  const name = freeName(`${user} ${allowed ? 'may' : 'may not'} ${verbOf(action)} ${object}`, (taken) =>
     state.tests.some((test) => test.name === taken),
   );
   return {

@@ -14,8 +14,9 @@ import {
 } from '../../changes/visible-definitions';
 import { engineOf, requireObject } from '../../engine';
 import { isPerson } from '../../model/change';
-import type { GroupDef, RoleDef, UserDef } from '../../model/definitions';
+import type { GrantDef, GroupDef, RoleDef, UserDef } from '../../model/definitions';
 import * as describe from '../../model/describe';
+import { privilegeLabel } from '../../model/labels';
 import { byText } from '../../model/names';
 import type { State } from '../../model/state';
 import { compact } from '../../model/values';
@@ -97,7 +98,14 @@ export const role = view('members', byItsName, (context, { name }) => {
 export const grants = view('managers', byItsName.extend(listParams), ({ rights, state }, asked) => {
   const all = named(state.roles, 'role', asked.name).grants.map((grant) => describe.describeGrant(state, grant));
   const visible = all.filter((grant) => seesGrant(rights, grant)).sort((a, b) => byText(a.fullName, b.fullName));
-  return searched(visible, ({ fullName }) => fullName, asked, 10);
+  const textOf = ({ type, fullName, comment, allow = [], deny = [] }: GrantDef): string =>
+    [
+      type === 'METALAKE' ? `the whole metalake ${fullName}` : fullName,
+      comment,
+      ...allow.map((privilege) => `${privilegeLabel(privilege)} ${privilege}`),
+      ...deny.map((privilege) => `may not ${privilegeLabel(privilege)} ${privilege}`),
+    ].join(' ');
+  return searched(visible, ({ fullName }) => fullName, asked, 10, textOf);
 });
 
 /** A user, group or role depends on a thing by a membership, a role that is held, or a grant. */

@@ -10,6 +10,22 @@ import { statusOf } from '../access/status';
 
 const ask = (state, view, params = {}) => answer(contextOf(state), view, params);
 
+test('a role’s grants are found by the words that their rows show', async () => {
+  const grants = [
+    { type: 'METALAKE', allow: ['USE_CATALOG'] },
+    { type: 'TABLE', fullName: 'c.s.t', deny: ['SELECT_TABLE'], comment: 'Until the audit' },
+  ];
+  const state = await stateOf({
+    version: 1,
+    metalake: 'prod',
+    objects: [{ type: 'TABLE', fullName: 'c.s.t' }],
+    roles: [{ name: 'staff', grants }],
+  });
+  const found = async (q) => (await ask(state, 'grants', { name: 'staff', q })).items.map(({ type }) => type);
+  for (const q of ['whole metalake', 'enter catalogs']) expect(await found(q)).toEqual(['METALAKE']);
+  for (const q of ['may not read', 'audit']) expect(await found(q)).toEqual(['TABLE']);
+});
+
 test('the grid and both lists agree with single decisions, on random worlds', async () => {
   for (let seed = 1; seed <= 25; seed++) {
     const world = randomWorld(dice(seed));
@@ -93,7 +109,9 @@ describe('a preview', () => {
       list: 'users',
       q: 'emma',
     });
-    expect(rows.items[0].effects.find(({ kind }) => kind === 'CHANGED').differences).toEqual(['phone: HASH → clear']);
+    expect(rows.items[0].effects.find(({ kind }) => kind === 'CHANGED').differences).toEqual([
+      'phone: hashed → in clear',
+    ]);
   });
 });
 

@@ -1,4 +1,5 @@
 import { both, type Finding, FINDING_TITLES, findingEffect, type UserIndex, type UserSet } from '../../engine';
+import { grantLabel } from '../../model/labels';
 import { remember } from '../../model/maps';
 import { matcher } from '../../model/names';
 
@@ -9,7 +10,7 @@ const rowText = (finding: Finding): string => {
     kind,
     findingEffect(finding),
     policies.join(' '),
-    ...grants.map(({ role, privilege, fullName }) => `${role}: ${privilege} on ${fullName}`),
+    ...grants.map((grant) => `${grantLabel(grant)} ${grant.privilege}`),
     details.join(' '),
     inherited.map(({ tag }) => tag).join(' '),
   ].join(' ');

@@ -14,10 +14,11 @@ import {
 import { spelledOut } from '../../model/labels';
 import { append } from '../../model/maps';
 import { byText } from '../../model/names';
+import { maskLabel } from '../../model/outcomes';
 import type { AccessRequest, Decision } from '../../model/state';
 import { findObject } from '../../model/tree';
 import { distinct, isEqual } from '../../model/values';
-import { type Action, LEAVES, type Mask } from '../../model/vocabulary';
+import { type Action, LEAVES } from '../../model/vocabulary';
 
 /** What happens to one person on some objects, or to some people on one object. */
 export interface EditEffect {
@@ -99,16 +100,14 @@ export function effectsOf(
   }));
 }
 
-const maskName = (mask: Mask): string => (typeof mask === 'string' ? mask : mask.expression);
-
 /** A renamed column goes by its new name. */
 function columnsOf({ masks, hidden }: Decision, renamed?: ReadonlyMap<string, string>): Map<string, string> {
-  const masked = Object.entries(masks).map(([name, mask]) => [name, maskName(mask)] as const);
+  const masked = Object.entries(masks).map(([name, mask]) => [name, maskLabel(mask)] as const);
   const all = [...masked, ...hidden.map((name) => [name, 'hidden'] as const)];
   return new Map(all.map(([name, how]) => [renamed?.get(name) ?? name, how]));
 }
 
-/** How an allowed read differs between two states, as "email: clear → HASH". */
+/** How an allowed read differs between two states, as "email: in clear → hashed". */
 export function differencesOf(before: StateAt, after: StateAt, request: AccessRequest): string[] {
   const former = requestBefore(before.state, after.state, request);
   const renamed = renamesBetween(before.state, after.state).columnsOf(former.object);
@@ -121,7 +120,7 @@ export function differencesOf(before: StateAt, after: StateAt, request: AccessRe
     findObject(state, leaf)?.object.columns.map(({ name }) => name) ?? [];
   const oldNames = namesOn(before, former.object).map((name) => renamed.get(name) ?? name);
   const newNames = namesOn(after, request.object);
-  const plain = (names: string[], column: string): string => (names.includes(column) ? 'clear' : 'no such column');
+  const plain = (names: string[], column: string): string => (names.includes(column) ? 'in clear' : 'no such column');
   const columns = distinct([...was.keys(), ...is.keys()])
     .filter((name) => was.get(name) !== is.get(name))
     .map((name) => `${name}: ${was.get(name) ?? plain(oldNames, name)} → ${is.get(name) ?? plain(newNames, name)}`);

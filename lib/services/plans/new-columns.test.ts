@@ -82,7 +82,7 @@ test('a rename is listed as one, and explained under the name of each side', asy
     ],
   });
   const pairs = await answer(context, 'planPairs', { source });
-  expect(pairs.items[0]).toMatchObject({ kind: 'CHANGED', differences: ['address: HASH → REDACT'] });
+  expect(pairs.items[0]).toMatchObject({ kind: 'CHANGED', differences: ['address: hashed → redacted'] });
   const sides = await answer(context, 'planExplanations', { source, user: 'ann', object: 'c.s.persons' });
   expect(sides.map(({ leaf, reason }) => [leaf, reason])).toEqual([
     ['c.s.people', 'ALLOWED'],

@@ -62,7 +62,7 @@ export async function openTarget(requester: Requester, name: string): Promise<Op
   const hint =
     requester.actor.isAdministrator || requester.rights.seesEveryone
       ? ''
-      : ' You see only the targets that you operate, or on whose catalog you have MANAGE_GRANTS.';
+      : ' You see only the targets that you operate, or on whose catalog you may manage access.';
   throw new Refusal('missing', notFound('target', name, known) + hint);
 }
 

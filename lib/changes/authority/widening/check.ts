@@ -71,7 +71,7 @@ export class WideningCheck {
     // If nothing has widened by the rules, then no source is less restricted than it was.
     if (this.demands.all.length === 0 || this.covers(on)) return;
     for (const name of yield* viewsOpened(this.diff, this.at))
-      this.demands.add('MANAGE_GRANTS', { type: 'VIEW', name }, 'let someone gain SELECT_VIEW');
+      this.demands.add('MANAGE_GRANTS', { type: 'VIEW', name }, 'let someone gain permission to read views');
   }
 
   private *level(above: ParentPair): Task<void> {

@@ -1,4 +1,5 @@
 import { type GrantRule, NOBODY } from '../../../engine';
+import { privilegeLabel } from '../../../model/labels';
 import { append } from '../../../model/maps';
 import type { Role, Securable, State } from '../../../model/state';
 import { findObject } from '../../../model/tree';
@@ -17,7 +18,7 @@ const followed = (write: ObjectDiff, on: Securable): Securable =>
   'fullName' in on && write.moves.length > 0 ? { ...on, fullName: write.newName(on.fullName) } : on;
 
 export const giving = (privilege: Privilege, role: Role): Gain => ({
-  toDo: `give someone ${privilege} through the role ${quote(role.name)}`,
+  toDo: `give someone permission to ${privilegeLabel(privilege)} through the role ${quote(role.name)}`,
   privilege,
 });
 
@@ -26,7 +27,7 @@ export function demandUndenying(
   before: State,
   { role, privilege, fullName }: Pick<GrantRule, 'role' | 'privilege' | 'fullName'>,
 ): void {
-  const toDo = `lift the deny of ${privilege} that the role ${quote(role.name)} carries`;
+  const toDo = `lift the denial of permission to ${privilegeLabel(privilege)} that the role ${quote(role.name)} carries`;
   demands.add('MANAGE_GRANTS', nearestIn(before, fullName), toDo);
 }
 

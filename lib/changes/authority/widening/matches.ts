@@ -10,6 +10,7 @@ import {
   textOf,
   type UserSet,
 } from '../../../engine';
+import { privilegeLabel } from '../../../model/labels';
 import type { SystemPolicy } from '../../../model/state';
 import { quote } from '../../../model/values';
 import { type Action, actionsOf } from '../../../model/vocabulary';
@@ -115,5 +116,5 @@ export function outcomesGained(
     .filter((action) =>
       moments.some((moment) => principalDiff.anyEnter(allowed(old, action, moment), allowed(now, action, moment))),
     )
-    .map((privilege) => ({ toDo: `let someone gain ${privilege}`, privilege }));
+    .map((privilege) => ({ toDo: `let someone gain permission to ${privilegeLabel(privilege)}`, privilege }));
 }

@@ -107,7 +107,7 @@ const WIDENING = [
     'a broken filter is mended',
     [edit('lake.fin.regional', { columns: [{ name: 'id' }, { name: 'region' }] })],
     ['TABLE lake.fin.regional'],
-    'gain SELECT_TABLE',
+    'gain permission to read tables',
   ],
   ['a user comes to hold a role', [join('analysts')], [''], 'the role "analyst"'],
   [

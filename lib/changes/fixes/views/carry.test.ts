@@ -118,7 +118,7 @@ describe('carrying the tags over', () => {
     value: { type: 'TABLE', fullName: `shop.crm.${name}`, columns: [{ name: 'region' }], ...more },
   });
   it.each([
-    ['the deny is for tables only', 'deny', denying('SELECT_TABLE'), 'does not deny SELECT_VIEW'],
+    ['the deny is for tables only', 'deny', denying('SELECT_TABLE'), 'does not deny reading views'],
     ['it lists no columns', 'mask_pii', [view([], email)], 'lists no columns'],
     [
       'it is outside the scope',

@@ -44,7 +44,10 @@ export class Correspondence {
   of(restriction: SourceRestriction, all: readonly SourceRestriction[]): Counterpart {
     const { policy, isOnColumn, source } = restriction;
     if (policy.type === 'system_access_control' && !lists(policy, 'SELECT_VIEW'))
-      return { places: [], warning: `${policy.name} does not deny SELECT_VIEW, so no tag can make it hold on a view.` };
+      return {
+        places: [],
+        warning: `${policy.name} does not deny reading views, so no tag can make it hold on a view.`,
+      };
     const isLeafDenied = all.some((each) => each.policy === policy && each.source === source && !each.isOnColumn);
     if (policy.type === 'system_access_control' && isLeafDenied) return { places: [undefined] };
     if (this.view.columns.length === 0) return { places: [], warning: 'It lists no columns.' };
