@@ -152,7 +152,11 @@ export function UnlinkDialog({ user }: { user: string }): ReactNode {
       title={`Unlink ${user}?`}
       verb="Unlink"
       danger
-      submit={() => settle(actions.unlinkIdentity(metalake, user), `Unlinked ${user}`)}
+      submit={() =>
+        settle(actions.unlinkIdentity(metalake, user), (wasLinked) =>
+          wasLinked ? `Unlinked ${user}` : `${user} was unlinked already`,
+        )
+      }
     >
       <p>
         The sessions that single sign-on began end now. Groups stay as they are, and no longer follow those at the

@@ -10,6 +10,8 @@ test('an answer stands in for another search, page or filter of the same thing',
 
 test.each([
   ['another thing', keyOf({ ...ORDERS, object: 'c.s.people' })],
+  ['another action', keyOf({ ...ORDERS, action: 'MODIFY_TABLE' })],
+  ['another date', keyOf({ ...ORDERS, at: 1 })],
   ['nothing', keyOf(undefined)],
   ['another view', keyOf(ORDERS, 'columns')],
   ['a draft', keyOf(ORDERS, 'objectAccess', { draft: 1 })],

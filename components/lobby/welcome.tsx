@@ -76,6 +76,11 @@ function Starts({ taken, create }: WelcomeProps): ReactNode {
   const chosen = useWatch({ control: form.control, name: 'start' });
   const [file, setFile] = useState<File>();
 
+  const typedName = (): string | undefined => {
+    const name = form.getValues('name');
+    return name === '' || STARTS.some((each) => name === free(each.name)) ? undefined : name;
+  };
+
   const send = async ({ start, name }: Values): Promise<Result<string>> => {
     if (start === 'empty' || start === 'import') return create({ name: name.trim() });
     if (start === 'sample')
@@ -116,7 +121,7 @@ function Starts({ taken, create }: WelcomeProps): ReactNode {
               name="start"
               className="absolute top-4 right-4 accent-accent"
               checked={start === chosen}
-              onChange={() => form.reset({ start, name: name && free(name) })}
+              onChange={() => form.reset({ start, name: typedName() ?? (name && free(name)) })}
             />
             <Icon className="mb-3 size-5 text-accent" />
             <span className="block font-semibold">{title}</span>

@@ -1,21 +1,21 @@
 'use client';
 
-import { Clock, EyeOff, Filter, Grid3x3, KeyRound } from 'lucide-react';
+import { Clock, Grid3x3, KeyRound } from 'lucide-react';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { ListedTable, useUrlList } from '@/components/console/lists';
-import { Name, NameLink } from '@/components/console/name-link';
-import { maskText } from '@/components/policies/sentence';
+import { NameLink } from '@/components/console/name-link';
 import { RequestAccess } from '@/components/proposals/request-access';
 import { QueryPlaces } from '@/components/rollout/query-places';
 import { ExplanationDrawer } from '@/components/simulator/explanation';
+import { Limits } from '@/components/simulator/limits';
 import { StatusBadge } from '@/components/simulator/status';
 import { useSimulation } from '@/components/simulator/use-simulation';
 import { Badge } from '@/components/ui/badge';
 import { Button, ButtonLink } from '@/components/ui/button';
-import { Card, Code } from '@/components/ui/card';
-import { count, moment } from '@/components/ui/format';
+import { Card } from '@/components/ui/card';
+import { moment } from '@/components/ui/format';
 import { Empty } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import { SearchBox } from '@/components/ui/search-box';
@@ -52,25 +52,12 @@ const Until = ({ at }: { at: number }): ReactNode => (
 
 function Terms({ row }: { row: AccessRow }): ReactNode {
   const { reason, summary, filter, columns, masked, hidden, until } = row;
-  const more = masked + hidden - columns.length;
   return (
     <div className="space-y-1 wrap-anywhere text-muted">
       <p>
         {REFUSALS[reason] ?? summary} {until !== undefined && <Until at={until} />}
       </p>
-      {filter !== null && (
-        <p className="text-xs leading-5">
-          <Filter className="mr-1.5 inline size-3 text-warn" />
-          Only rows where <Code>{filter}</Code>
-        </p>
-      )}
-      {columns.map(({ name, mask }) => (
-        <p key={name} className="text-xs leading-5">
-          <EyeOff className="mr-1.5 inline size-3 text-warn" />
-          <Name>{name}</Name> is {mask ? maskText(mask) : 'hidden'}
-        </p>
-      ))}
-      {more > 0 && <p className="text-xs">and {count(more, 'more column')}</p>}
+      <Limits filter={filter} columns={columns} more={masked + hidden - columns.length} />
       <QueryPlaces places={row.places} />
     </div>
   );

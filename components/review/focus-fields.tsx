@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { NamePicker } from '@/components/console/pickers';
-import { useView } from '@/components/console/use-view';
+import { useAllowedValues } from '@/components/tags/values-field';
 import { Input, Select } from '@/components/ui/inputs';
 import { OBJECT_TYPES } from '@/lib/model/vocabulary';
 import { useFocus } from './use-focus';
@@ -13,7 +13,7 @@ interface TagValueProps {
 }
 
 function TagValue({ tag, value, onChange }: TagValueProps): ReactNode {
-  const values = useView('tag', { name: tag }).data?.definition.allowedValues;
+  const values = useAllowedValues(tag);
   if (values?.length === 0) return null;
   const shared = { 'aria-label': 'Value', className: 'w-28! shrink-0', value };
   return values ? (

@@ -1,56 +1,29 @@
-import { Eye, EyeOff, Filter, type LucideIcon } from 'lucide-react';
+import { Eye } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Name, NameLink } from '@/components/console/name-link';
-import { maskText } from '@/components/policies/sentence';
+import { LimitLine, Limits } from '@/components/simulator/limits';
 import { useSimulation } from '@/components/simulator/use-simulation';
 import { Button } from '@/components/ui/button';
-import { Code } from '@/components/ui/card';
 import { count } from '@/components/ui/format';
 import { actionsColumn, Table } from '@/components/ui/table';
 import type { ShownRow } from '@/lib/services/access/review';
 
-function Line({
-  icon: Icon,
-  tone = 'text-warn',
-  children,
-}: {
-  icon: LucideIcon;
-  tone?: string;
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <p className="flex gap-1.5">
-      <Icon className={`mt-1 size-3 shrink-0 ${tone}`} />
-      <span>{children}</span>
-    </p>
-  );
-}
-
 function WhatTheySee({ row: { filter, masks, hidden, taggedInClear, more } }: { row: ShownRow }): ReactNode {
-  const isFull = filter === null && masks.length + hidden.length === 0;
+  const columns = [...masks.map(({ column, mask }) => ({ name: column, mask })), ...hidden.map((name) => ({ name }))];
+  const isFull = filter === null && columns.length === 0;
   return (
-    <div className="text-xs leading-5 wrap-anywhere text-muted">
+    <div className="wrap-anywhere text-muted">
       {isFull && (
-        <Line icon={Eye} tone="text-good">
+        <LimitLine icon={Eye} tone="text-good">
           All of it, in clear
-        </Line>
+        </LimitLine>
       )}
-      {filter !== null && (
-        <Line icon={Filter}>
-          Only rows where <Code>{filter}</Code>
-        </Line>
-      )}
-      {[...masks, ...hidden.map((column) => ({ column, mask: undefined }))].map(({ column, mask }) => (
-        <Line key={column} icon={EyeOff}>
-          <Name>{column}</Name> is {mask ? maskText(mask) : 'hidden'}
-        </Line>
-      ))}
-      {more.limited > 0 && <p className="pl-4.5">and {count(more.limited, 'more column')}</p>}
+      <Limits filter={filter} columns={columns} more={more.limited} />
       {taggedInClear.length > 0 && (
-        <Line icon={Eye} tone="text-accent">
+        <LimitLine icon={Eye} tone="text-accent">
           Tagged, in clear: <Name>{taggedInClear.join(', ')}</Name>
           {more.inClear > 0 && ` and ${count(more.inClear, 'more column')}`}
-        </Line>
+        </LimitLine>
       )}
     </div>
   );

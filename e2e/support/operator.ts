@@ -153,8 +153,10 @@ export class Operator {
   }
 
   async startEmpty(name = 'prod'): Promise<void> {
-    await this.press(this.page.getByRole('radio', { name: 'Start empty' }));
+    await this.awake();
     await this.fill('Metalake name', name);
+    await this.press(this.page.getByRole('radio', { name: 'Start empty' }));
+    await expect(await this.field('Metalake name')).toHaveValue(name);
     await this.click('Create the metalake');
     await this.card('First steps').waitFor();
   }

@@ -61,7 +61,8 @@ export async function finishLinking(proof: Proof, identity: Identity): Promise<v
 }
 
 /** Ends the sessions that the identity began. */
-export async function unlinkIdentity(actor: Actor, metalake: string, userName: string): Promise<void> {
+export async function unlinkIdentity(actor: Actor, metalake: string, userName: string): Promise<boolean> {
+  let wasLinked = false;
   const { credentials, identities, securityLog } = getStore();
   await securityLog.watch(actor, metalake, 'unlink an identity', async () => {
     requireSession(actor, 'unlink an identity');
@@ -72,7 +73,9 @@ export async function unlinkIdentity(actor: Actor, metalake: string, userName: s
     await securityLog.recording(async (tx) => {
       // Otherwise an invitation after this would pass for the user's first.
       if (actor.isAdministrator) await noteReset(tx, account);
-      return (await identities.unlink(tx, account)) ? [event('IDENTITY_UNLINKED', '')] : [];
+      wasLinked = await identities.unlink(tx, account);
+      return wasLinked ? [event('IDENTITY_UNLINKED', '')] : [];
     });
   });
+  return wasLinked;
 }

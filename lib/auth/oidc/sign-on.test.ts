@@ -161,7 +161,8 @@ test('a linked owner stays one whatever the claim says, and unlinking ends the s
   const session = await arrive('pat', ['finance']);
   expect(await groupsOf('pat')).toEqual(['leads', 'finance']);
   await expect(unlinkIdentity(await actorOfProof(session), 'prod', 'pat')).rejects.toThrow('no password');
-  await unlinkIdentity(admin, 'prod', 'pat');
+  expect(await unlinkIdentity(admin, 'prod', 'pat')).toBe(true);
+  expect(await unlinkIdentity(admin, 'prod', 'pat')).toBe(false);
   expect(await nameIn(session)).toBeUndefined();
 });
 

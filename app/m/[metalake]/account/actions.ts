@@ -47,6 +47,6 @@ export async function linkIdentity(metalake: string, user: string, subject: stri
   return action((actor) => auth.linkIdentity(actor, asText(metalake), asText(user), subject));
 }
 
-export async function unlinkIdentity(metalake: string, user: string): Promise<Result<void>> {
+export async function unlinkIdentity(metalake: string, user: string): Promise<Result<boolean>> {
   return action((actor) => auth.unlinkIdentity(actor, asText(metalake), asText(user)));
 }
