@@ -16,6 +16,10 @@ import { matchedText } from './matches';
 /** The heads share it, and keep their own alignment. */
 const CELL = '[td&]:py-2.5 [td&]:align-top';
 
+/** For what is around the table. On a narrow screen a policy's sentence takes a line, and its other cells the next. */
+export const TWO_LINES =
+  'max-xl:[&_table]:min-w-189 max-xl:[&_td]:h-auto max-xl:[&_th]:content-center max-xl:[&_tr]:flex max-xl:[&_tr]:flex-wrap';
+
 function Switch({ policy: { name, enabled } }: { policy: PolicyDef }): ReactNode {
   const verb = enabled ? 'Disable' : 'Enable';
   return (
@@ -66,11 +70,16 @@ export function usePolicyColumns(rows: readonly ListedPolicy[] | undefined): (Ta
     return <div className={`h-10 leading-5 tabular-nums ${width}`}>{found ? draw(found) : none}</div>;
   };
   return [
-    { head: 'Policy', sort: 'name', className: CELL, cell: (row) => <PolicySummary {...row} /> },
+    {
+      head: 'Policy',
+      sort: 'name',
+      className: `${CELL} max-xl:[td&]:w-full max-xl:[td&]:pb-0 max-xl:[th&]:w-22`,
+      cell: (row) => <PolicySummary {...row} />,
+    },
     {
       head: 'Tag',
       sort: 'tag',
-      className: `w-24 xl:w-36 ${CELL}`,
+      className: `w-36 ${CELL} max-xl:[td&]:ml-22`,
       cell: ({ definition: { bindings = [] } }) => (
         <First
           of={bindings.map(({ tag }) => (
@@ -82,7 +91,7 @@ export function usePolicyColumns(rows: readonly ListedPolicy[] | undefined): (Ta
     {
       head: 'For',
       sort: 'subject',
-      className: `w-24 xl:w-36 ${CELL}`,
+      className: `w-36 ${CELL}`,
       cell: ({ definition }) => (
         <First of={definition.policyType === 'custom' ? [] : subjectsIn(definition.content.subjects)} />
       ),
@@ -91,7 +100,7 @@ export function usePolicyColumns(rows: readonly ListedPolicy[] | undefined): (Ta
       head: 'Objects',
       sort: 'objects',
       descFirst: true,
-      className: `w-0 ${CELL}`,
+      className: `w-34 ${CELL}`,
       cell: ({ definition }) =>
         reachCell(definition.name, 'w-30 whitespace-nowrap', (found) =>
           matchedText(kindOf(definition), found).map((line) => (
@@ -105,7 +114,7 @@ export function usePolicyColumns(rows: readonly ListedPolicy[] | undefined): (Ta
       head: 'People',
       sort: 'people',
       descFirst: true,
-      className: `w-0 ${CELL}`,
+      className: `w-18 ${CELL}`,
       cell: ({ definition }) =>
         reachCell(definition.name, 'w-14', ({ people = 0 }) => (
           <p className={people === 0 ? 'text-warn' : ''}>{number(people)}</p>
@@ -128,6 +137,9 @@ export function usePolicyColumns(rows: readonly ListedPolicy[] | undefined): (Ta
           <span className="leading-5 text-muted">In the draft</span>
         ),
     },
-    { ...actionsColumn(({ definition }) => <Switch policy={definition} />), className: 'w-0 [td&]:align-top' },
+    {
+      ...actionsColumn(({ definition }) => <Switch policy={definition} />),
+      className: 'ml-auto xl:w-0 [td&]:align-top',
+    },
   ];
 }

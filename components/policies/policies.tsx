@@ -15,7 +15,7 @@ import { Screen } from '@/components/ui/screen';
 import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
 import type { PolicyType } from '@/lib/model/vocabulary';
-import { usePolicyColumns } from './columns';
+import { TWO_LINES, usePolicyColumns } from './columns';
 import { FilterFields, useFilters } from './filters';
 
 const TYPES: Readonly<Record<PolicyType | 'all', string>> = {
@@ -62,7 +62,7 @@ export function Policies(): ReactNode {
   );
   return (
     <Screen title="Policies" lead={lead} actions={create}>
-      <Card>
+      <Card className={TWO_LINES}>
         <div className="space-y-2 border-b px-4 py-2">
           <div className="flex flex-wrap items-center justify-between gap-2">
             <Segmented
