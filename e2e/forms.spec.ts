@@ -10,6 +10,7 @@ test.describe('on a small company', () => {
     await me.newPolicy('analyst_read_certified_finance', 'Row filter');
     await me.fill('Keep the rows where', 'id IN (SELECT 1)');
     await me.fill('Comment', 'Still here');
+    await me.check('Everyone');
     await me.pick('Tag', 'certified');
     await me.fill('Valid from (UTC)', '2027-02-01');
     await (await me.field('Valid until (UTC)')).pressSequentially('03');
@@ -238,7 +239,7 @@ test('odd names are ordinary names, in forms, links and URLs @thorough', async (
   await me.fill('Full name', table);
   await me.click('Add column');
   await me.fill('Column name', '__proto__');
-  await me.save('Create object');
+  await me.save('Create table');
   await me.sees('__proto__');
 
   for (const name of ['__proto__', '..', 'a.b', 'Zoë', '<script>alert(1)</script>', 'a&b=c#d+%2C']) {

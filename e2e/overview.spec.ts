@@ -20,18 +20,20 @@ test('the first steps lead from an empty metalake to a masked column and its exp
   await me.click('New table');
   await me.fill('Full name', 'shop.crm.buyers');
   await me.click('Add column');
-  await me.fill('Column name', 'email');
-  await me.save('Create object');
+  await page.keyboard.type('email');
+  await me.click('Add column');
+  await page.keyboard.type('id');
+  // A last row that is left empty is no column.
+  await me.click('Add column');
+  await me.save('Create table');
   await expect(me.card('First steps').getByRole('link', { name: 'Review 1 suggested tag' })).toBeVisible();
   await me.click('New user');
   await me.fill('Name', 'zoë');
   await me.save('Create user');
-  await take('Tag the table', 'Make the tag', 'Create tag');
-  await expect(step('Tag the table')).toContainText('Put certified on shop.crm.buyers');
+  await expect(step('Tag the table')).toContainText('Put a new one, certified, on shop.crm.buyers');
   await take('Tag the table', 'Tag the table', 'Save');
   await write('Give access', 'Write the policy');
   await expect(step('Give access').getByLabel('Done')).toBeVisible();
-  await take('Tag a sensitive column', 'Make the tag', 'Create tag');
   await take('Tag a sensitive column', 'Tag the column', 'Save');
   await write('Mask the column', 'Write the mask');
 

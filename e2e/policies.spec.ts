@@ -63,6 +63,20 @@ test.describe('with tables and people, but no role or policy', () => {
     await expect(await me.explain('ann', ORDERS)).toContainText('Cannot enter');
   });
 
+  test('a new policy needs people, and takes the group and the tag that are created in its form', async ({ me }) => {
+    await me.newPolicy('hash_secrets', 'Mask');
+    await me.click('Create a tag');
+    await me.dialog.getByLabel('Name', { exact: true }).fill('hush');
+    await me.save('Create tag');
+    await me.click('Create policy');
+    await expect(me.page.getByText('Choose who it applies to, or tick Everyone.')).toBeVisible();
+    await me.click('Create a group');
+    await me.dialog.getByLabel('Name', { exact: true }).fill('interns');
+    await me.save('Create group');
+    await expect(me.card('In words')).toContainText('for group interns, columns tagged hush are hashed.');
+    await me.savePolicy();
+  });
+
   test('a deny on a column’s tag reads as hiding it, in the form, the list and the picture', async ({ me, page }) => {
     await me.newPolicy('no_pii', 'Deny');
     await me.check('Everyone');

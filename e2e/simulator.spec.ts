@@ -99,7 +99,6 @@ test.describe('on a company with a deny on a column', () => {
     await expect(page.getByRole('main').getByRole('region').first()).toHaveAccessibleName('Access');
     await me.click('Explain hr.pay.slips');
     await expect(me.dialog.getByRole('status')).toContainText('Allowed, but part hidden');
-    await me.click('Why?');
     await expect(me.dialog.getByRole('group', { name: 'Path through no_pii' })).toContainText('Hidesthis column only');
   });
 });

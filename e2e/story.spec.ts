@@ -25,7 +25,7 @@ test('by keyboard alone, from an empty store: a policy, a tag, a mask, a filter,
       await me.fill('Column name', column);
       await me.fill('Data type', 'varchar');
     }
-    await me.save('Create object');
+    await me.save('Create table');
     await me.sees('orders');
     await expect(me.card('Columns').getByRole('row')).toHaveCount(4);
   });

@@ -156,7 +156,7 @@ test.describe('from an empty metalake', () => {
     await me.fill('Full name', 'lake.hr.staff');
     await me.click('Add column');
     await me.fill('Column name', 'mail');
-    await me.save('Create object');
+    await me.save('Create table');
     await me.sees('staff');
     await me.chooseTag('Tag lake.hr.staff.mail', 'pii=email');
     await me.save();

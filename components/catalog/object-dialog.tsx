@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { useForm, useWatch } from 'react-hook-form';
 import { useConsole } from '@/components/console/context';
 import { UnreadDialog } from '@/components/console/unread-dialog';
 import { useView } from '@/components/console/use-view';
@@ -79,15 +80,26 @@ function canonical(typed: string): string {
   return typeof parts === 'string' ? typed : formatName(parts);
 }
 
+/** Without the empty rows at the end. Those before a filled one stay, so that a fault shows at its own row. */
+const filledIn = (columns: ObjectDef['columns']): ObjectDef['columns'] =>
+  columns?.slice(0, columns.findLastIndex((column) => Object.values(column).some(Boolean)) + 1);
+
 export function NewObjectDialog({ parent }: { parent?: Ref }): ReactNode {
   const { pathOf } = useConsole();
+  const form = useForm<ObjectDef>({
+    defaultValues: { type: parent?.type === 'CATALOG' ? 'SCHEMA' : 'TABLE', fullName: parent ? `${parent.name}.` : '' },
+  });
+  const noun = lower(useWatch({ control: form.control, name: 'type' }));
   return (
     <ChangeDialog<ObjectDef>
-      title="New object"
-      verb="Create object"
-      initial={{ type: parent?.type === 'CATALOG' ? 'SCHEMA' : 'TABLE', fullName: parent ? `${parent.name}.` : '' }}
-      changes={(values) => [
-        { op: 'object.create', value: described({ ...values, fullName: canonical(values.fullName) }) },
+      form={form}
+      title={`New ${noun}`}
+      verb={`Create ${noun}`}
+      changes={({ fullName, columns, ...rest }) => [
+        {
+          op: 'object.create',
+          value: described({ ...rest, fullName: canonical(fullName), columns: filledIn(columns) }),
+        },
       ]}
       ready={({ fullName }) => !/^$|[.:]$/.test(fullName)}
       message={({ type, fullName }) => `Created ${lower(type)} ${canonical(fullName)}`}

@@ -100,6 +100,7 @@ interface EntityDialogProps<Definition, Values> extends Pick<ChangeDialogProps<F
   readonly objections?: (values: Values) => Fault[];
   /** By default the values are the definition. */
   readonly definition?: (values: Values) => Definition;
+  readonly onSaved?: (name: string) => void;
   /** More changes for the same write. */
   readonly also?: (values: Values, name: string) => Change[];
 }
@@ -124,6 +125,7 @@ export function EntityDialog<Definition extends { name: string }, Values extends
       title={editing ? `Edit ${kind} ${editing.definition.name}` : `New ${kind}`}
       verb={editing ? 'Save' : `Create ${kind}`}
       changes={changes}
+      onDone={(_, values) => props.onSaved?.(described(values).name)}
       ready={({ name }) => name.trim() !== ''}
       message={(values) => doneTo(kind, editing?.definition.name, described(values).name)}
       destination={(values) =>

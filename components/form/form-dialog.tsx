@@ -44,6 +44,8 @@ export function Submit({ verb, danger, disabled }: { verb: string; danger?: bool
   );
 }
 
+const DRAFT_HINT = 'A draft collects edits, to apply later.';
+
 /** Apply now, or add to a draft. While a draft is shown the form was filled in on it, so only the latter makes sense. */
 export function WriteButtons(props: ComponentProps<typeof Submit>): ReactNode {
   const busy = useIsSubmitting();
@@ -52,7 +54,7 @@ export function WriteButtons(props: ComponentProps<typeof Submit>): ReactNode {
   return (
     <span className="flex flex-row-reverse gap-2">
       <Submit {...props} />
-      <Button type="submit" name="draft" disabled={props.disabled || busy}>
+      <Button type="submit" name="draft" title={DRAFT_HINT} disabled={props.disabled || busy}>
         Add to draft
       </Button>
     </span>
@@ -100,7 +102,8 @@ export function FormDialog<Values extends FieldValues, Answer>(props: FormDialog
         <footer className="space-y-3 border-t px-5 py-3">
           {foot && <Aside draw={foot} />}
           <FormFaults />
-          <div className="flex justify-end gap-2">
+          <div className="flex items-center justify-end gap-2">
+            {props.writes && <p className="min-w-0 flex-1 text-xs text-muted">{DRAFT_HINT}</p>}
             <CancelButton />
             {props.writes ? <WriteButtons {...props} /> : <Submit {...props} />}
           </div>

@@ -1,5 +1,5 @@
 import { ArrowUp, Plus, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { Button, IconButton } from '@/components/ui/button';
 import { type NamedField, useValue } from './fields';
 import { Field, InRowContext } from './form';
@@ -23,12 +23,28 @@ export function RowsField<T>(props: RowsFieldProps<T>): ReactNode {
   const { name, noun, blank, ordered, labelled, more, children, ...field } = props;
   const [value, set] = useValue<T[] | undefined>(name);
   const rows = value ?? [];
+  const added = useRef<number>(undefined);
+  const add = (): void => {
+    added.current = rows.length;
+    set([...rows, structuredClone(blank)]);
+  };
+  const focusIfAdded = (row: HTMLElement | null, at: number): void => {
+    if (!row || at !== added.current) return;
+    added.current = undefined;
+    row.querySelector<HTMLElement>('input, select, button')?.focus();
+  };
   return (
     <Field path={name} {...field}>
       {() => (
         <div className="space-y-2">
           {rows.map((row, at) => (
-            <div key={at} role="group" aria-label={`${noun} ${at + 1}`} className="flex items-start gap-1.5">
+            <div
+              key={at}
+              ref={(element) => focusIfAdded(element, at)}
+              role="group"
+              aria-label={`${noun} ${at + 1}`}
+              className="flex items-start gap-1.5"
+            >
               <InRowContext value={!labelled}>{children(`${name}.${at}`, row)}</InRowContext>
               <span className="mt-0.5 flex">
                 {ordered && (
@@ -44,7 +60,7 @@ export function RowsField<T>(props: RowsFieldProps<T>): ReactNode {
             </div>
           ))}
           <div className="flex gap-2">
-            <Button small icon={Plus} onClick={() => set([...rows, structuredClone(blank)])}>
+            <Button small icon={Plus} onClick={add}>
               Add {noun}
             </Button>
             {more}

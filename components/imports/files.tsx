@@ -10,7 +10,8 @@ const sizeOf = (bytes: number): string =>
   bytes < 2 ** 20 ? `${Math.ceil(bytes / 2 ** 10)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
 
 const FORMATS = {
-  Sheets: 'CSV, TSV or XLSX: tables and columns with their tags and owners, or users and their groups.',
+  Sheets:
+    'CSV, TSV or XLSX: tables and columns with their tags and owners, or users and their groups. Start with a row of headers, such as catalog, schema, table, column, tag.',
   dbt: 'manifest.json, best together with catalog.json, which has every column.',
   DataHub: 'Metadata files, with domains, glossary terms, people and policies.',
 };

@@ -85,11 +85,12 @@ function Sheet({ sheet, choice, saved }: { sheet: SheetDescription; choice: Choi
       cells: distinct(sheet.rows.map((row) => row[at] ?? '').filter(Boolean)),
     };
   });
+  const hasNoTags = form === 'wide' && rows.every(({ column }) => column.field !== 'tagColumn');
   return (
     <Card
       title={`Columns of ${name}`}
       hint={`${count(rowCount, 'row')} below the header in row ${headerRow}.`}
-      actions={form && <Badge tone="accent">{FORMS[form]}</Badge>}
+      actions={form && !hasNoTags && <Badge tone="accent">{FORMS[form]}</Badge>}
     >
       {problem && (
         <div className="px-4 pt-3">

@@ -57,6 +57,7 @@ function Report({ head }: { head: ImportHead }): ReactNode {
       lead={
         <>
           By {author}, {moment(at)}, from the source <span className="name">{listed(summary.sources)}</span>.
+          {source && ' Nothing is imported until you apply it.'}
         </>
       }
       back={{ label: 'Import', href: pathTo('import') }}

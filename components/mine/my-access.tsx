@@ -89,7 +89,9 @@ export function MyAccess(): ReactNode {
   );
   const buttons = (row: AccessRow): ReactNode => (
     <span className="flex items-end justify-end gap-x-2 gap-y-1 max-xl:flex-col max-xl:py-1.5">
-      {(!isReadable(row) || row.until !== undefined) && <RequestAccess object={row.ref.name} small />}
+      {(!isReadable(row) || row.until !== undefined) && (
+        <RequestAccess object={row.ref.name} label={isReadable(row) ? 'Ask for longer' : undefined} small />
+      )}
       <Button small aria-label={`Explain ${row.ref.name}`} onClick={() => explain(user, row.ref.name)}>
         Explain
       </Button>

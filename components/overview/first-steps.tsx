@@ -7,6 +7,7 @@ import { StayContext } from '@/components/form/change-dialog';
 import { ButtonLink, IconButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { count } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { shortName } from '@/lib/model/names';
 import type { FirstSteps as Answer } from '@/lib/services/overview/first-steps';
 import { ExplanationLink, useSteps } from './steps';
@@ -58,15 +59,23 @@ function Unfinished({ answer, hide }: { answer: Answer; hide: ReactNode }): Reac
 }
 
 function Finished({ answer, hide }: { answer: Answer; hide: ReactNode }): ReactNode {
+  const { pathTo } = useConsole();
   const { person = '', table, column } = answer;
   return (
     <section aria-label={TITLE} className="flex items-center gap-3 rounded-lg border bg-surface py-2 pr-2 pl-4">
       <Mark />
       <div className="min-w-0 flex-1">
-        <h2 className="font-medium">Your policies at work</h2>
+        <h2 className="font-medium">What your policies say</h2>
         <p className="text-xs text-muted">
           <Name>{person}</Name> reads <Name>{table?.name ?? ''}</Name> with <Name>{shortName(column?.name ?? '')}</Name>{' '}
           masked.
+        </p>
+        <p className="text-xs text-muted">
+          A database enforces this only after a{' '}
+          <Link href={pathTo('rollout')} className="text-accent underline">
+            rollout
+          </Link>
+          .
         </p>
       </div>
       <ExplanationLink of={answer} look="plain" />

@@ -20,7 +20,12 @@ export function Totals({ of }: { of: AnswerOf<'totals'> | undefined }): ReactNod
         value={of?.leaves}
         note={of && `in ${count(of.catalogs, 'catalog')}`}
       />
-      <Figure screen="tags" label="Tags" value={of?.tags} note={of && `on ${count(of.tagged, 'object')}`} />
+      <Figure
+        screen="tags"
+        label="Tags"
+        value={of?.tags}
+        note={of && `on ${count(of.tagged, 'object')}, not counting columns`}
+      />
       <Figure screen="policies" label="Policies" value={of?.policies} note={of && `${number(of.enabled)} enabled`} />
       <Figure
         screen="people"

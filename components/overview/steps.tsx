@@ -1,4 +1,4 @@
-import { Columns3, Plus, Tag } from 'lucide-react';
+import { Columns3, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { EditObjectDialog, NewObjectDialog } from '@/components/catalog/object-dialog';
 import { TagObjectsButton } from '@/components/catalog/tagging';
@@ -8,7 +8,6 @@ import { Opens } from '@/components/form/opens';
 import { Term } from '@/components/help/term';
 import { UserDialog } from '@/components/people/dialogs';
 import type { Start } from '@/components/policies/start';
-import { TagDialog } from '@/components/tags/tag-dialog';
 import { ButtonLink } from '@/components/ui/button';
 import { shortName } from '@/lib/model/names';
 import { tagText } from '@/lib/model/tagging';
@@ -27,19 +26,9 @@ export interface Step {
 
 const named = (name: string | undefined, otherwise: string): ReactNode => (name ? <Name>{name}</Name> : otherwise);
 
-/** Makes the tag if there is none yet, and then tags the object. */
-function Tagging({ object, choice, look }: { object: Ref; choice: TagChoice; look: Look }): ReactNode {
-  const { tag, values, exists } = choice;
-  const isColumn = object.type === 'COLUMN';
-  if (exists) {
-    const label = isColumn ? 'Tag the column' : 'Tag the table';
-    return <TagObjectsButton small look={look} label={label} objects={[object]} tag={tag} values={values} />;
-  }
-  return (
-    <Opens small look={look} icon={Tag} label="Make the tag">
-      <TagDialog start={{ name: tag, allowedValues: isColumn ? undefined : [] }} />
-    </Opens>
-  );
+function Tagging({ object, choice: { tag, values }, look }: { object: Ref; choice: TagChoice; look: Look }): ReactNode {
+  const label = object.type === 'COLUMN' ? 'Tag the column' : 'Tag the table';
+  return <TagObjectsButton small look={look} label={label} objects={[object]} tag={tag} values={values} />;
 }
 
 function PolicyLink({ look, start, children }: { look: Look; start: Start; children: string }): ReactNode {
@@ -91,7 +80,11 @@ export function useSteps(answer: FirstSteps): Step[] {
   const people: Step = {
     title: 'Add a person',
     isDone: done.person,
-    text: person ? <>These steps use {thePerson}.</> : 'Someone to give access to. As an owner, you need no policy.',
+    text: person ? (
+      <>These steps use {thePerson}.</>
+    ) : (
+      'Someone to give access to. You own this metalake, so you have access already.'
+    ),
     actions: (look) => (
       <Opens small look={look} icon={Plus} label="New user">
         <UserDialog />
@@ -107,7 +100,7 @@ export function useSteps(answer: FirstSteps): Step[] {
     ) : (
       <>
         A <Term of="tag">tag</Term> is a label that policies look for.{' '}
-        {tableTag.exists ? <>Put {onTable}</> : <>Make {onTable}, then put it</>} on {theTable}.
+        {tableTag.exists ? <>Put {onTable}</> : <>Put a new one, {onTable},</>} on {theTable}.
       </>
     ),
     actions: table && ((look) => <Tagging object={table} choice={tableTag} look={look} />),
@@ -148,8 +141,8 @@ export function useSteps(answer: FirstSteps): Step[] {
       <>{theTable} has no columns yet.</>
     ) : (
       <>
-        {columnTag.exists ? <>Put {onColumn}</> : <>Make {onColumn}, then put it</>} on a column that holds personal
-        data{column && <>, such as {theColumn}</>}.
+        {columnTag.exists ? <>Put {onColumn}</> : <>Put a new tag, {onColumn},</>} on a column that holds personal data
+        {column && <>, such as {theColumn}</>}.
       </>
     ),
     actions:

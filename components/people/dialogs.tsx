@@ -11,6 +11,8 @@ interface DialogProps<Definition> {
   readonly editing?: Editable<Definition>;
 }
 
+const ROLES_HINT = 'Optional. A role is a job, such as analyst, that policies can name.';
+
 function Identity(): ReactNode {
   return (
     <div className="grid gap-3 sm:grid-cols-2">
@@ -31,7 +33,7 @@ export function UserDialog({ editing }: DialogProps<UserDef>): ReactNode {
       also={({ groups = [] }, name) => groups.map((group) => ({ op: 'group.addMember', group, kind: 'user', name }))}
     >
       <Identity />
-      {managesGrants && <NamesField name="roles" kind="role" label="Roles" />}
+      {managesGrants && <NamesField name="roles" kind="role" label="Roles" hint={ROLES_HINT} />}
       {!editing && knows.group && <NamesField name="groups" kind="group" label="Groups" />}
       <CheckField name="enabled" label="Enabled" hint="A disabled user is refused everything, and cannot sign in." />
       {!editing && (
@@ -57,7 +59,10 @@ function ClaimValueField(): ReactNode {
 }
 
 /** An existing group's members can be thousands, so they are changed in its paged list instead. */
-export function GroupDialog({ editing }: DialogProps<GroupDef>): ReactNode {
+export function GroupDialog({
+  editing,
+  onSaved,
+}: DialogProps<GroupDef> & { onSaved?: (name: string) => void }): ReactNode {
   const { managesGrants } = useConsole().viewer;
   const old = editing?.definition;
   // The form starts with the value that the group follows, so that a new name leaves that value as it is.
@@ -67,10 +72,21 @@ export function GroupDialog({ editing }: DialogProps<GroupDef>): ReactNode {
       ? group
       : { ...group, claimValue };
   return (
-    <EntityDialog<GroupDef, GroupDef> kind="group" editing={editing} initial={initial} definition={definition}>
+    <EntityDialog<GroupDef, GroupDef>
+      kind="group"
+      editing={editing}
+      initial={initial}
+      definition={definition}
+      onSaved={onSaved}
+    >
       <Identity />
       {managesGrants && (
-        <NamesField name="roles" kind="role" label="Roles" hint="Every member holds them, at any depth." />
+        <NamesField
+          name="roles"
+          kind="role"
+          label="Roles"
+          hint={`${ROLES_HINT} Every member holds them, at any depth.`}
+        />
       )}
       {!editing && <NamesField name="users" kind="user" label="Member users" />}
       {!editing && <NamesField name="groups" kind="group" label="Member groups" />}

@@ -6,7 +6,7 @@ import { useConsole } from '@/components/console/context';
 import { Name } from '@/components/console/name-link';
 import { changeTo, doneTo } from '@/components/form/change-dialog';
 import { DeleteButton } from '@/components/form/confirm';
-import { Form, FormFaults } from '@/components/form/form';
+import { Form, FormFaults, invalidAt } from '@/components/form/form';
 import { WriteButtons } from '@/components/form/form-dialog';
 import { mayLeave, useLeaveGuard } from '@/components/form/use-leave-guard';
 import { Button, ButtonLink } from '@/components/ui/button';
@@ -17,6 +17,7 @@ import { Screen } from '@/components/ui/screen';
 import type { Change } from '@/lib/model/change';
 import type { PolicyDef } from '@/lib/model/definitions';
 import type { Result } from '@/lib/model/faults';
+import { subjectsPhrase } from '@/lib/model/sentence';
 import { isEqual } from '@/lib/model/values';
 import type { LeafType } from '@/lib/model/vocabulary';
 import type { Editable } from '@/lib/services/catalog/definitions';
@@ -75,6 +76,7 @@ export function PolicyEditor({ latest, gone, types, start }: PolicyEditorProps):
   const entry = useEntry();
   const templates = templatesFor(types);
   const [askingTags, askTags] = useState(false);
+  const origin = start ? '' : 'policies';
   const isUntouched = isEqual(draft, initial);
   useLeaveGuard(!saving && !isUntouched);
 
@@ -82,12 +84,15 @@ export function PolicyEditor({ latest, gone, types, start }: PolicyEditorProps):
     const faults =
       values.kind === 'CUSTOM' ? treeFaults(values.custom).map((message) => ({ message, path: ['content'] })) : [];
     if (faults.length > 0) return { failure: { kind: 'invalid', faults } };
+    // A new mask for nobody would look like protection and give none.
+    if (!base && values.kind !== 'CUSTOM' && subjectsPhrase(values.content.subjects).length === 0)
+      return invalidAt('content.subjects', 'Choose who it applies to, or tick Everyone.');
     const name = values.name === base?.definition.name ? values.name : values.name.trim();
     setSaving(true);
     const changes = [changeTo('policy', fromDraft({ ...values, name }), base)];
     const result = await entry.write(changes, doneTo('policy', base?.definition.name, name), button === 'draft');
     if (result.failure) setSaving(false);
-    else goTo(start ? '' : 'policies');
+    else goTo(origin);
     return result;
   };
   const takeTheirs = (theirs: Editable<PolicyDef>): void => {
@@ -136,7 +141,7 @@ export function PolicyEditor({ latest, gone, types, start }: PolicyEditorProps):
               onColumns={onColumns}
               className="mr-2 max-h-32 min-w-0 flex-1 overflow-y-auto text-[15px]"
             />
-            <ButtonLink href={pathTo('policies')}>Cancel</ButtonLink>
+            <ButtonLink href={pathTo(origin)}>Cancel</ButtonLink>
             <WriteButtons verb={base ? 'Save' : 'Create policy'} disabled={!mayEdit || saving} />
           </div>
           <FormFaults />

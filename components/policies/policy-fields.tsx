@@ -20,7 +20,7 @@ import { POLICY_KINDS } from './badges';
 import { CustomField } from './custom-field';
 import type { PolicyKind } from './draft';
 import { BindingsField } from './selector-builder';
-import { SubjectsField } from './subjects-field';
+import { NewGroupButton, SubjectsField } from './subjects-field';
 
 const KINDS = (Object.keys(POLICY_KINDS) as PolicyKind[]).map((value) => ({ value, label: POLICY_KINDS[value].label }));
 const MASK_LABELS: Readonly<Record<NamedMask | 'EXPRESSION', string>> = {
@@ -106,7 +106,10 @@ export function PolicyFields({ types }: { types: readonly LeafType[] }): ReactNo
       </Card>
       {evaluated && (
         <Card padded>
-          <SubjectsField name="content.subjects" label="Applies to" />
+          <div className="space-y-1.5">
+            <SubjectsField name="content.subjects" label="Applies to" />
+            <NewGroupButton name="content.subjects" />
+          </div>
           <SubjectsField name="content.except" label="Except" />
         </Card>
       )}

@@ -185,6 +185,11 @@ function BindingEditor({
 }
 
 export function BindingsField(): ReactNode {
+  const [bindings, set] = useValue<BindingDef[]>('bindings');
+  const bind = (tag: string): void => {
+    const at = bindings.findIndex((binding) => !binding.tag);
+    set(at < 0 ? [...bindings, { ...BLANK_BINDING, tag }] : bindings.with(at, { ...bindings[at], tag }));
+  };
   return (
     <RowsField
       name="bindings"
@@ -195,7 +200,7 @@ export function BindingsField(): ReactNode {
       more={
         <StayContext value>
           <Opens intent={{ to: 'tag.create' }} label="Create a tag" icon={Tag} look="quiet" small>
-            <TagDialog />
+            <TagDialog onSaved={bind} />
           </Opens>
         </StayContext>
       }

@@ -1,9 +1,12 @@
-import { Plus, X } from 'lucide-react';
+import { Plus, Users, X } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
 import { NamesPicker } from '@/components/console/pickers';
+import { StayContext } from '@/components/form/change-dialog';
 import { type NamedField, useValue } from '@/components/form/fields';
 import { Field } from '@/components/form/form';
+import { Opens } from '@/components/form/opens';
 import { OwnerTypeOptions } from '@/components/form/owners-field';
+import { GroupDialog } from '@/components/people/dialogs';
 import { Button, IconButton } from '@/components/ui/button';
 import { ChipsInput } from '@/components/ui/chips';
 import { Checkbox, Select } from '@/components/ui/inputs';
@@ -15,6 +18,18 @@ import type { Ref } from '@/lib/services/refs';
 const KINDS = ['role', 'group', 'user'] as const;
 const THINGS = { ...OWNED_WORDS, CATALOG: 'the platform instance (catalog)' };
 const OWNED = OWNED_THINGS.map((value) => ({ value, label: `Owners of ${THINGS[value]}` }));
+
+/** Adds a group that does not exist yet to the subjects, so that nobody has to leave a half-filled form for it. */
+export function NewGroupButton({ name }: { name: string }): ReactNode {
+  const [subjects, set] = useValue<SubjectsDef>(name);
+  return (
+    <StayContext value>
+      <Opens intent={{ to: 'group.create' }} label="Create a group" icon={Users} look="quiet" small>
+        <GroupDialog onSaved={(group) => set({ ...subjects, groups: [...(subjects.groups ?? []), group] })} />
+      </Opens>
+    </StayContext>
+  );
+}
 
 export function SubjectsField({ name, ...field }: NamedField): ReactNode {
   const [subjects, set] = useValue<SubjectsDef>(name);

@@ -24,8 +24,8 @@ export const CHANGE_LOOKS = {
   CHANGED: {
     Icon: Pencil,
     colour: 'text-warn',
-    one: 'sees other rows or columns of',
-    many: 'see other rows or columns of',
+    one: 'has different masks or filters on',
+    many: 'have different masks or filters on',
     word: 'Changed',
   },
 };

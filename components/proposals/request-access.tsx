@@ -57,9 +57,9 @@ function RequestDialog({ object }: { object: string }): ReactNode {
   );
 }
 
-type RequestProps = { readonly object: string } & Pick<ButtonProps, 'look' | 'small'>;
+type RequestProps = { readonly object: string; readonly label?: string } & Pick<ButtonProps, 'look' | 'small'>;
 
-function AskOrShow({ object, look, small }: RequestProps): ReactNode {
+function AskOrShow({ object, label = 'Request access', look, small }: RequestProps): ReactNode {
   const { pathTo } = useConsole();
   const waiting = useView('waitingRequests', {}).data?.find((request) => request.object === object);
   return waiting ? (
@@ -67,7 +67,7 @@ function AskOrShow({ object, look, small }: RequestProps): ReactNode {
       See my request
     </ButtonLink>
   ) : (
-    <Opens label="Request access" icon={KeyRound} look={look} small={small}>
+    <Opens label={label} icon={KeyRound} look={look} small={small}>
       <RequestDialog object={object} />
     </Opens>
   );

@@ -217,8 +217,8 @@ function Drawer(asked: Asked): ReactNode {
         <p className="flex-1 text-muted">
           {conditions.filter(Boolean).join(' ') || 'As things are now, with all their roles.'}
           {answer && (
-            <span title="The reason, as the command and the API name it" className="name ml-2 text-xs text-faint">
-              {answer.reason}
+            <span title="The reason, as the command and the API name it" className="ml-2 text-xs text-faint">
+              Reason code: <span className="name">{answer.reason}</span>
             </span>
           )}
         </p>

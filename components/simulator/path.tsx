@@ -55,8 +55,15 @@ function routeStops(user: string, { groups, role, owner, everyone }: SubjectRout
   return stops;
 }
 
-function tagStops(object: string, { tag, values, from }: TagOrigin, at: number): Stop[] {
-  if (!from) return [{ caption: 'which applies to', body: 'every object' }];
+/** For a policy that is bound to every object, where only its scope limits it. */
+function scopeStop(object: string, scope: string | undefined): Stop {
+  if (scope === undefined) return { caption: 'which applies to', body: 'every object' };
+  const caption = scope === object ? 'which applies only to' : 'which applies to everything in';
+  return { caption, body: <NameLink to={{ kind: 'object', name: scope }} bare /> };
+}
+
+function tagStops(object: string, { scope }: PolicyStep, { tag, values, from }: TagOrigin, at: number): Stop[] {
+  if (!from) return [scopeStop(object, scope)];
   return [
     { caption: at === 0 ? 'which applies to tag' : 'and to tag', body: <TagChip tag={tag} values={values} /> },
     {
@@ -84,7 +91,7 @@ function stopsOf(step: Step, user: string, object: string): Stop[] {
   return [
     ...route,
     { caption, body: <NameLink to={{ kind: 'policy', name: step.policy }} />, decisive: true },
-    ...step.tags.flatMap((origin, at) => tagStops(object, origin, at)),
+    ...step.tags.flatMap((origin, at) => tagStops(object, step, origin, at)),
   ];
 }
 

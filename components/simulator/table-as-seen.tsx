@@ -15,7 +15,7 @@ import { Path } from './path';
 const SHAPES: Readonly<Record<NamedMask, string>> = {
   NULLIFY: 'NULL',
   REDACT: '****',
-  HASH: 'a keyed hash of its value',
+  HASH: 'a code in place of its value',
   LAST_4: '**** and its last four characters',
   YEAR: 'the start of its year',
 };
@@ -64,7 +64,8 @@ interface TableAsSeenProps {
 }
 
 export function TableAsSeen({ role, user, leaf, filter, columns, onPage }: TableAsSeenProps): ReactNode {
-  const [open, setOpen] = useState(columns.total === 1 ? columns.items[0]?.name : undefined);
+  const explained = columns.items.filter(({ steps }) => steps.length > 0);
+  const [open, setOpen] = useState(explained.length === 1 ? explained[0]?.name : undefined);
   return (
     <Card role={role} title={`As ${user} would see it`}>
       <p className="flex flex-wrap items-center gap-2 px-4 py-2.5">

@@ -17,13 +17,19 @@ function AllowedValues(): ReactNode {
   return takes === 'list' && <ChipsField name="allowedValues" label="Allowed values" hint="Press Enter after each." />;
 }
 
-export function TagDialog({ editing, start }: { editing?: Editable<TagDef>; start?: TagDef }): ReactNode {
-  const tag = editing?.definition ?? start ?? { name: '', allowedValues: [] };
+interface TagDialogProps {
+  readonly editing?: Editable<TagDef>;
+  readonly onSaved?: (name: string) => void;
+}
+
+export function TagDialog({ editing, onSaved }: TagDialogProps): ReactNode {
+  const tag = editing?.definition ?? { name: '', allowedValues: [] };
   const takes = !tag.allowedValues ? 'any' : tag.allowedValues.length > 0 ? 'list' : 'none';
   return (
     <EntityDialog<TagDef, Values>
       kind="tag"
       editing={editing}
+      onSaved={onSaved}
       initial={{ ...tag, takes }}
       definition={({ takes, allowedValues = [], ...rest }) => ({
         ...rest,

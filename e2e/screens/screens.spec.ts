@@ -103,7 +103,8 @@ test('an explanation, a preview, a draft, a proposal and an import @thorough', a
   inspector,
 }) => {
   await page.goto(`${SAMPLE}/simulator?who=lena.brandt&what=lakehouse.finance.orders`);
-  await me.click('Why?', me.dialog);
+  const why = me.dialog.getByRole('button', { name: 'Why?' }).first();
+  if ((await why.getAttribute('aria-expanded')) === 'false') await me.press(why);
   await inspector.inspect('an explanation', DIALOG);
 
   await page.goto(`${SAMPLE}/catalog?object=lakehouse.finance.refunds`);

@@ -79,6 +79,8 @@ interface OfPolicy {
   readonly status: 'COUNTED' | 'SET_ASIDE' | 'EXCEPTED';
   readonly setAsideBy: readonly string[];
   readonly tags: readonly TagOrigin[];
+  /** The full name of the object to which the policy is limited, if it is. */
+  readonly scope?: string;
 }
 
 export interface GrantStep extends OfGrant, Partial<OfPolicy> {

@@ -21,7 +21,7 @@ export const BUNDLE_ROUTES = ['PUT /bundle', 'serve --bundle'];
 
 const CHANNELS = new Map([
   ['console', 'Console'],
-  ['draft', 'Draft'],
+  ['draft', 'Applied draft'],
   ['proposal', 'Proposal'],
   ['access request', 'Request'],
   ['single sign-on', 'Single sign-on'],

@@ -6,7 +6,7 @@ export const SHEET_FIELD_LABELS = {
   catalog: 'Catalog',
   database: 'Database',
   schema: 'Schema',
-  table: 'Table or other leaf',
+  table: 'Table, view or similar',
   column: 'Column',
   fullName: 'Full name',
   urn: 'DataHub urn',

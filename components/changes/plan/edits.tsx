@@ -10,9 +10,18 @@ import type { PlanSource } from '@/lib/services/plans/source';
 const SHOWN = 4;
 
 function Fields({ fields }: { fields: readonly FieldEdit[] }): ReactNode {
-  return fields.map(({ field, was, is }, at) => (
+  return fields.map(({ field, column, was, is }, at) => (
     <p key={at} className="text-xs wrap-anywhere">
-      <span className="text-faint">{field}: </span>
+      <span className="text-faint">
+        {field}
+        {column !== undefined && (
+          <>
+            {' '}
+            of <span className="name text-ink">{column}</span>
+          </>
+        )}
+        :{' '}
+      </span>
       {was !== undefined && <del className="text-bad">{was}</del>}{' '}
       {is !== undefined && (
         <ins className="text-good no-underline">

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { PartialNote } from '@/components/authority/partial';
 import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
+import { Term } from '@/components/help/term';
 import { TouchedTargets } from '@/components/rollout/elsewhere';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
@@ -23,7 +24,13 @@ function Flags({ summary }: { summary: AnswerOf<'planSummary'> }): ReactNode {
     <p className="flex flex-wrap gap-1.5">
       {broken > 0 && <Badge tone="bad">Breaks {checks(broken)}</Badge>}
       {checksEdited > 0 && <Badge tone="warn">Changes or removes {checks(checksEdited)}</Badge>}
-      {broken + checksEdited === 0 && !partial && <Badge tone="good">Breaks no test or guardrail</Badge>}
+      {broken + checksEdited === 0 && !partial && (
+        <Badge tone="good">
+          <span>
+            Breaks no test or <Term of="guardrail">guardrail</Term>
+          </span>
+        </Badge>
+      )}
       {risks > 0 ? (
         <Badge tone="warn">Exposes data in {count(risks, 'place')}</Badge>
       ) : rewrites ? (

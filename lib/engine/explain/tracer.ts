@@ -180,7 +180,8 @@ export function countedStep(
   tags: TagOrigin[],
 ): PolicyStep {
   const effect = effectOf(policy, action);
-  return { kind: 'policy', policy: policy.name, ...effect, status: 'COUNTED', setAsideBy: [], route, tags };
+  const limit = policy.scope === undefined ? {} : { scope: policy.scope };
+  return { kind: 'policy', policy: policy.name, ...effect, status: 'COUNTED', setAsideBy: [], route, tags, ...limit };
 }
 
 function effectOf(policy: SystemPolicy, action?: Action): Pick<PolicyStep, 'effect' | 'action' | 'filter' | 'mask'> {

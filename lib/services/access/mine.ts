@@ -14,6 +14,7 @@ import {
 } from '../../engine';
 import { Refusal } from '../../model/faults';
 import { remember } from '../../model/maps';
+import { fitsMask } from '../../model/masks';
 import { byText } from '../../model/names';
 import type { State, User } from '../../model/state';
 import { readActionOf } from '../../model/vocabulary';
@@ -98,8 +99,11 @@ export const myAccess = view(
         ...briefOf(decision),
         summary: explanation.summary,
         filter: decision.filter,
-        /** The first few of the `masked` and `hidden` ones. One without a mask is hidden. */
-        columns: altered.slice(0, NAMED_COLUMNS).map(({ name, mask }) => ({ name, mask })),
+        /** The first few of the `masked` and `hidden` ones. One without a mask is hidden. A mask that does not fit gives NULL. */
+        columns: altered.slice(0, NAMED_COLUMNS).map(({ name, mask, dataType }) => ({
+          name,
+          mask: typeof mask === 'string' && !fitsMask(mask, dataType) ? ('NULLIFY' as const) : mask,
+        })),
         until: ends.get(object),
         places: isTable && briefOf(decision).status === 'limited' ? (placesOf?.(object) ?? []) : [],
       };

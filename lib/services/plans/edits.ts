@@ -3,7 +3,7 @@ import { nameIn } from '../../changes/edits';
 import { isSame, itemsOf } from '../../changes/undo/merge';
 import { visibleDefinition, visiblePairings } from '../../changes/visible-definitions';
 import { renamesBetween } from '../../engine';
-import type { ObjectDef, PolicyDef } from '../../model/definitions';
+import type { ColumnDef, ObjectDef, PolicyDef } from '../../model/definitions';
 import { distinct, isMapping, type Mapping } from '../../model/values';
 import { listParams, mapPage, searched } from '../paging';
 import { view } from '../view';
@@ -33,7 +33,11 @@ function fieldEdits(field: string, was: unknown, is: unknown, isPlain: boolean):
     const [old, now] = [itemsOf(field, was), itemsOf(field, is)];
     const items = distinct([...old.keys(), ...now.keys()]).filter((id) => !isSame(old.get(id), now.get(id)));
     if (items.length === 0) return field === 'allowedValues' || present.length === 2 ? whole : [];
-    return items.map((id) => ({ field, was: text(old.get(id)), is: text(now.get(id)) }));
+    return items.flatMap((id): FieldEdit | FieldEdit[] => {
+      const [before, after] = [old.get(id), now.get(id)];
+      if (!isPlain || field !== 'columns' || !before || !after) return { field, was: text(before), is: text(after) };
+      return fieldEdits('', before, after, isPlain).map((edit) => ({ ...edit, column: (after as ColumnDef).name }));
+    });
   }
   if (!present.every(isMapping) || field === 'scope' || field === 'mask') return whole;
   const [old, now] = [was, is].map((value) => new Map(Object.entries((value ?? {}) as Mapping)));

@@ -65,6 +65,12 @@ test('a dry run has them beside an unchanged summary, and so have its text and i
     );
 });
 
+test('a changed column is listed by the fields that differ', async () => {
+  const context = contextWith([{ op: 'tag.assign', object: 'c.s.people.id', tag: 'pii', values: [] }]);
+  const { items } = await answer(context, 'planEdits', { source });
+  expect(items[0].fields).toEqual([{ field: 'tags', column: 'id', is: 'pii' }]);
+});
+
 test('a rename is listed as one, and explained under the name of each side', async () => {
   const context = contextWith([
     { op: 'object.rename', name: 'c.s.people.mail', to: 'c.s.people.address' },

@@ -14,6 +14,8 @@ import { listed } from '../../model/values';
 /** One field of a definition, or one item of a list in it. */
 export interface FieldEdit {
   readonly field: string;
+  /** The column whose field it is. */
+  readonly column?: string;
   readonly was?: string;
   readonly is?: string;
 }
