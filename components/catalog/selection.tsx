@@ -104,9 +104,9 @@ function SelectMatches({ filter, of }: { filter: ParamsOf<'catalogMatches'>; of:
 /** The names that a search found, under a head that can tick all of them. */
 export const matchesColumn = <T extends Ref>(filter: ParamsOf<'catalogMatches'>, found: Page<T>): TableColumn<T> => ({
   head: (
-    <>
+    <span className="flex flex-wrap items-center gap-x-1">
       Name <SelectMatches filter={filter} of={found} />
-    </>
+    </span>
   ),
   cell: (row) => <NameLink to={row} />,
 });
