@@ -141,7 +141,7 @@ function Charts({ isDraftShown }: { isDraftShown: boolean }): ReactNode {
         <Trend
           title="People who read sensitive data in clear"
           series={[IN_CLEAR]}
-          note="Only columns whose tag has a mask or a deny."
+          note="Columns tagged pii, or with a tag that has a mask or a deny."
           answer={data}
         />
         <Trend title="Tag coverage" series={[TAGGED, OWN]} isShare answer={data} />

@@ -5,8 +5,11 @@ import { counted } from '../../model/values';
 import { routeSteps, thingText } from '../../reports/wording';
 import { indented, section } from './words';
 
-const tagText = ({ tag, values, from }: TagOrigin): string =>
-  `tag ${tag}${values.length > 0 ? `=${values.join(',')}` : ''}${from ? ` on ${thingText(from)}` : ''}`;
+/** Only the built-in tag comes from no object. */
+const tagText = ({ tag, values, from }: TagOrigin, scope: string | undefined): string =>
+  from
+    ? `tag ${tag}${values.length > 0 ? `=${values.join(',')}` : ''} on ${thingText(from)}`
+    : `tag ${tag}, which is on every object${scope === undefined ? '' : `, within the policy's scope ${scope}`}`;
 
 function policyText(
   { policy, effect, action, filter, mask, status, setAsideBy }: PolicyStep,
@@ -28,7 +31,8 @@ function policyText(
 
 function stepLines(user: string, step: Step, isOnColumn = false): string[] {
   const route = [user, ...routeSteps(step.route)].join(' → ');
-  if (step.kind === 'policy') return [policyText(step, isOnColumn), ...indented([route, ...step.tags.map(tagText)])];
+  if (step.kind === 'policy')
+    return [policyText(step, isOnColumn), ...indented([route, ...step.tags.map((tag) => tagText(tag, step.scope))])];
   if (step.kind === 'ownership') return ['ownership allows it', ...indented([route])];
   const verb = step.effect === 'ALLOW' ? 'allows' : 'denies';
   return [`a grant ${verb} ${step.privilege} on ${thingText(step.on)}`, ...indented([route])];

@@ -109,7 +109,7 @@ export function headlineOf({ changes }: Plan, risks: readonly Risk[], newColumns
   for (const [kind, verb] of [['GAINED', 'gain'] as const, ['LOST', 'lose'] as const]) {
     const blocks = block(kind, false);
     if (blocks.length === 0) continue;
-    clauses.push(`${people(blocks, verb)} stewardship rights on ${counted(objectCount(blocks), 'object')}`);
+    clauses.push(`${people(blocks, verb)} the right to edit or manage ${counted(objectCount(blocks), 'object')}`);
   }
   return clauses.join(', ') || "Nobody's access changes";
 }

@@ -41,7 +41,10 @@ describe('the headline', () => {
       '1 person gains read on 1 table, 1 protected column is exposed',
       [hire, { op: 'role.give', role: 'hr', kind: 'user', name: 'zed' }],
     ],
-    ['1 person gains stewardship rights on 5 objects', [grant('hr', 'SCHEMA', 'c.s', 'EDIT_TAGS', 'EDIT_OWNERS')]],
+    [
+      '1 person gains the right to edit or manage 5 objects',
+      [grant('hr', 'SCHEMA', 'c.s', 'EDIT_TAGS', 'EDIT_OWNERS')],
+    ],
   ])('reads: %s', (headline, changes) => {
     expect(reviewOf(changes).headline).toBe(headline);
   });

@@ -172,6 +172,17 @@ test('the simulator answers the link of every person and object of every finding
   expect([...types]).toEqual(expect.arrayContaining(['SCHEMA', 'TABLE', 'COLUMN']));
 });
 
+test('a mask that applies to nobody is to be finished, not disabled', async () => {
+  const ask = viewsOf(
+    await smallWorld({
+      objects: { 'c.s.t': ['open'] },
+      policies: [mask('half_made', 'open', { subjects: { users: [] } })],
+    }),
+  );
+  const [{ key }] = (await ask('findings', { severity: 'warning' })).items;
+  expect((await ask('fixes', { key })).byHand.title).toBe('Say whom half_made applies to');
+});
+
 test('an unused policy is reported once on the screen, and for each reason in the findings themselves', async () => {
   const state = await smallWorld({
     objects: { 'c.s': ['level=high'], 'c.s.t': ['level=low', 'open'] },

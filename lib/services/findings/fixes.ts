@@ -56,6 +56,16 @@ function byHandFor(state: State, { kind, policies: [policy = ''], objects, detai
   return { title: `Correct the filter of ${policy}`, detail, at: { kind: 'policy', name: policy } };
 }
 
+const UNFINISHED: Partial<Record<string, string>> = { NO_USER: 'whom', UNBOUND: 'which tag' };
+
+/** A policy for nobody, or for no tag, was more likely left unfinished than meant to go. */
+function finishingOf({ kind, policies: [policy = ''], details: [cause = ''] }: Finding): ByHand | undefined {
+  const missing = kind === 'DEAD_POLICY' && UNFINISHED[cause];
+  if (!missing) return undefined;
+  const detail = 'Until then it gives nothing and protects nothing.';
+  return { title: `Say ${missing} ${policy} applies to`, detail, at: { kind: 'policy', name: policy } };
+}
+
 /** A finding's fixes, each with what it would do to the access that the caller may see. Those that show more come last. */
 export const fixes = view('managers', byKey, async (context, { key }) => {
   const { rights, state, now, run } = context;
@@ -74,17 +84,19 @@ export const fixes = view('managers', byKey, async (context, { key }) => {
     weighed.push({ ...offered, ...consequencesOf(fix, plan, await run(disclosuresOf(before, after, plan))) });
   }
   weighed.sort(byRank);
-  const byHand = weighed.every(({ showsMore }) => showsMore)
-    ? byHandFor(state, await findingBy(context, key))
-    : undefined;
+  const finding = await findingBy(context, key);
+  const completing = weighed.every(({ showsMore }) => showsMore) ? byHandFor(state, finding) : undefined;
+  const byHand = completing ?? finishingOf(finding);
   return {
     ranked: weighed.map(({ rank, ...fix }): WeighedFix => fix),
     /** If there is one, it comes before all of those. */
     byHand,
     /** Why the first is first. A fix is recommended unless it shows more. */
-    why: byHand
+    why: completing
       ? 'Every ready fix lifts the protection, so none is recommended. Do this by hand instead.'
-      : whyFirst(weighed, isPartial(rights)),
+      : byHand
+        ? 'The ready fixes only switch the policy off. If it is still wanted, finish it.'
+        : whyFirst(weighed, isPartial(rights)),
     /** Fixes that can change nothing, and only say why. */
     idle,
   };

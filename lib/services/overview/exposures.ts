@@ -15,14 +15,15 @@ import {
 } from '../../engine';
 import { byText, columnName } from '../../model/names';
 import { type Assignment, type Column, type DataObject, type State } from '../../model/state';
+import { PII } from '../../model/tag-patterns';
 import { sharedByVisibility } from '../cache';
 import { byTagName, tagWords } from '../catalog/objects';
 import { filtered, listParams, mapPage } from '../paging';
 import { view } from '../view';
 
 /**
- * Visits each sensitive column that anyone reads in clear. A column is sensitive when a mask is bound to one of its own
- * tags, or when its own tags bring it under a mask or a deny.
+ * Visits each sensitive column that anyone reads in clear. A column is sensitive when one of its own tags is `pii` or
+ * has a mask bound to it, or when its own tags bring it under a mask or a deny.
  */
 export function* visitExposures(
   state: State,
@@ -32,14 +33,16 @@ export function* visitExposures(
 ): Task<void> {
   const engine = engineOf(state);
   const masks = engine.root.policyIndex.policies.filter(({ type }) => type === 'system_column_mask');
-  const maskedTags = new Set(masks.flatMap(({ bindings }) => bindings.map(({ tag }) => tag)));
+  const sensitiveTags = new Set(masks.flatMap(({ bindings }) => bindings.map(({ tag }) => tag)));
+  const pii = state.tags.byName.get(PII);
+  if (pii) sensitiveTags.add(pii.id);
   const evaluator = new ObjectEvaluator(engine, engine.people, now);
   for (const resourceClass of engine.classes()) {
     const { context, objects } = resourceClass;
     const isSensitive = ({ tags, policyGroups }: ColumnClass): boolean =>
       tags.length > 0 &&
       (policyGroups.all.length > context.columnClass().policyGroups.all.length ||
-        tags.some(({ tag }) => maskedTags.has(tag)));
+        tags.some(({ tag }) => sensitiveTags.has(tag)));
     for (const object of columnClassesOf(resourceClass).some(isSensitive) ? objects : []) {
       for (const column of isWanted(object.fullName) ? object.columns : []) {
         if (column.tags.length === 0 || !isSensitive(context.columnClass(column.tags))) continue;

@@ -58,7 +58,7 @@ test('each revision has its own figures, though nobody looked at the time', asyn
   await metalake.write({ op: 'tag.assign', object: 'c.s', tag: 'gold', values: [] });
   await metalake.write({ op: 'user.delete', name: 'ann' });
   expect(figures(await whole(metalake), 'revision', 'people', 'columns', 'leaves', 'tagged', 'own')).toEqual([
-    [1, 0, 0, 1, 0, 0],
+    [1, 2, 1, 1, 0, 0],
     [2, 1, 1, 1, 0, 0],
     [3, 2, 1, 2, 1, 1],
     [4, 2, 1, 2, 2, 1],
@@ -67,13 +67,19 @@ test('each revision has its own figures, though nobody looked at the time', asyn
   await expect(metalake.ask('trends', {}, 'bob')).rejects.toThrow('VIEW_ACCESS');
 });
 
+test('personal data counts as sensitive before any mask protects it', async () => {
+  const metalake = await newMetalake(START);
+  expect((await metalake.ask('exposures')).items.map(({ name }) => name)).toEqual(['c.s.people.email']);
+  expect((await whole(metalake)).points.at(-1)).toMatchObject({ people: 2, columns: 1 });
+});
+
 test('a past revision is evaluated at its own moment, and the latest one now', async () => {
   const metalake = await newMetalake(START);
   await metalake.write(mask({ subjects: { everyone: true }, validUntil: new Date(Date.now() + DAY_MS).toISOString() }));
   vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 2 * DAY_MS);
-  expect(figures(await whole(metalake), 'people').flat()).toEqual([0, 2]);
+  expect(figures(await whole(metalake), 'people').flat()).toEqual([2, 2]);
   await metalake.write(user('bob'));
-  expect(figures(await whole(metalake), 'people').flat()).toEqual([0, 0, 3]);
+  expect(figures(await whole(metalake), 'people').flat()).toEqual([2, 0, 3]);
 });
 
 test('figures are exact in a history that is too long to draw, and are kept', async () => {
