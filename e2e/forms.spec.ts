@@ -262,7 +262,7 @@ test('odd names are ordinary names, in forms, links and URLs @thorough', async (
   await expect(await me.explain('admin', table)).toContainText('Allowed, but masked');
   await page.reload();
   await expect(me.card('As admin would see it').getByRole('row').first()).toContainText(
-    '__proto__MaskedShows a keyed hash',
+    '__proto__MaskedShows a code in place of its value',
   );
   await me.close();
   await me.click('Explain a&b=c#d+%2C');

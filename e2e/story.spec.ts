@@ -137,7 +137,7 @@ test('by keyboard alone, from an empty store: a policy, a tag, a mask, a filter,
     await expect(table.getByRole('row')).toContainText([
       'idvarcharIn clear',
       'regionvarcharIn clear',
-      'emailvarcharMaskedShows a keyed hash',
+      'emailvarcharMaskedShows a code in place of its value',
     ]);
     await me.close();
     await expect(cell(`alice on ${ORDERS}`)).toBeFocused();

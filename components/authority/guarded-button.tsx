@@ -6,7 +6,7 @@ import { type Lacking, Lacks } from './lacks';
 
 export interface GuardedButtonProps extends Pick<
   ButtonProps,
-  'look' | 'small' | 'disabled' | 'busy' | 'onClick' | 'aria-haspopup'
+  'look' | 'small' | 'disabled' | 'busy' | 'onClick' | 'title' | 'aria-haspopup'
 > {
   readonly label: string;
   readonly icon?: LucideIcon;

@@ -14,12 +14,12 @@ import { useConsole } from './context';
 import { LensContext, LIVE } from './lens';
 import { Palette } from './palette';
 import { metalakePath } from './paths';
-import { menuOf, type ScreenName, SCREENS } from './screens';
+import { governs, menuOf, type ScreenName, SCREENS } from './screens';
 import { leave } from './sign-out';
 import { useView } from './use-view';
 
 const ITEM =
-  'flex h-6.5 shrink-0 items-center gap-2 rounded-md px-2.5 font-medium text-muted hover:bg-raised hover:text-ink aria-[current]:bg-accent/10 aria-[current]:text-accent';
+  'flex h-6.5 [@media(height<800px)]:h-6 shrink-0 items-center gap-2 rounded-md px-2.5 font-medium text-muted hover:bg-raised hover:text-ink aria-[current]:bg-accent/10 aria-[current]:text-accent';
 
 const useCurrent = (): ((screen: string) => 'page' | undefined) => {
   const current = usePathname().split('/')[3] ?? '';
@@ -58,6 +58,7 @@ function Switcher({ metalakes }: { metalakes: readonly string[] }): ReactNode {
 
 function Navigation(): ReactNode {
   const { pathTo, viewer, abilities } = useConsole();
+  const who = { ...viewer, ...abilities };
   const currentIf = useCurrent();
   // Counting a draft's errors evaluates all of it after each step, which must not hold up the screen.
   const background = use(LensContext) !== LIVE;
@@ -65,13 +66,13 @@ function Navigation(): ReactNode {
   const toDecide = useInbox()?.toDecide ?? 0;
   const item = (screen: ScreenName): ReactNode => {
     const { label, Icon } = SCREENS[screen];
-    const query = screen === 'changes' && toDecide > 0 ? { tab: 'proposals' } : undefined;
+    const query = screen === 'changes' && (toDecide > 0 || !governs(who)) ? { tab: 'proposals' } : undefined;
     return (
       <Link key={screen} href={pathTo(screen, query)} aria-current={currentIf(screen)} className={ITEM}>
         <Icon className="size-4" />
         <span className="flex-1">{label}</span>
         {screen === 'conflicts' && errors > 0 && <Badge tone="bad">{number(errors)}</Badge>}
-        {query && <Badge tone="accent">{number(toDecide)}</Badge>}
+        {screen === 'changes' && toDecide > 0 && <Badge tone="accent">{number(toDecide)}</Badge>}
       </Link>
     );
   };
@@ -81,7 +82,7 @@ function Navigation(): ReactNode {
       className="-m-1 flex flex-wrap p-1 md:flex-col md:flex-nowrap md:overflow-y-auto md:*:shrink-0"
     >
       <Palette />
-      {menuOf({ ...viewer, ...abilities }).map(({ job, screens }) => (
+      {menuOf(who).map(({ job, screens }) => (
         <div key={job ?? ''} role={job && 'group'} aria-label={job} className="flex flex-wrap md:flex-col">
           {job && (
             <p aria-hidden className="px-2.5 pt-2 text-[11px] leading-4.5 font-medium text-faint max-md:hidden">

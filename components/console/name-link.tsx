@@ -118,7 +118,7 @@ export function TagChip({ tag, values, struck }: TagValue & { struck?: boolean }
       href={useConsole().pathOf({ kind: 'tag', name: tag })}
       className={clsx(
         // Inline, so that the comma or full stop after it cannot fall on a line of its own.
-        'relative max-w-full rounded box-decoration-clone py-0.5 pr-1.5 pl-5.5 text-xs hover:underline',
+        'relative max-w-full rounded box-decoration-clone py-0.5 pr-1.5 pl-5.5 text-xs hover:underline [&_wbr]:hidden',
         struck ? 'bg-raised text-muted line-through' : 'bg-accent/10 text-accent',
       )}
     >
@@ -128,9 +128,10 @@ export function TagChip({ tag, values, struck }: TagValue & { struck?: boolean }
   );
 }
 
+/** A chip in a sentence moves to the next line whole. These stand in narrow cells, so each may wrap at its separators. */
 export function TagChips({ tags }: { tags: readonly TagValue[] }): ReactNode {
   return (
-    <span className="flex flex-wrap gap-1">
+    <span className="flex flex-wrap gap-1 [&_wbr]:inline!">
       {tags.map((tag) => (
         <TagChip key={tag.tag} {...tag} />
       ))}

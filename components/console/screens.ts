@@ -32,7 +32,7 @@ interface Destination {
 
 const oversees = (who: Audience): boolean => who.overseesAny;
 const administers = (who: Audience): boolean => who.seesEveryone || who.isAdministrator;
-const governs = (who: Audience): boolean => who.edits || who.overseesAny || who.isAdministrator;
+export const governs = (who: Audience): boolean => who.edits || who.overseesAny || who.isAdministrator;
 
 /** By the screen's path. */
 export const SCREENS = {

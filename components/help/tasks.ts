@@ -57,6 +57,7 @@ export const TASKS: readonly Task[] = [
     goal: 'Enforce the policies in a database',
     how: 'Link a catalog to its PostgreSQL or Trino, read what would be written, and roll it out.',
     screen: 'rollout',
+    isFor: (who) => who.isAdministrator,
   },
   { goal: 'Answer an auditor', how: 'Download who can read what and why, as CSV or XLSX.', screen: 'review' },
   {

@@ -23,8 +23,8 @@ function Columns(): ReactNode {
       <div className="flex items-center gap-6 border-b px-4 py-3">
         <div className="flex-1 space-y-1 text-muted">
           <p>
-            Each has a tag that a mask or a deny protects, and some people still read it{' '}
-            <Term of="clear">in clear</Term>, even if only in some rows.
+            Each is tagged pii, or has a tag with a mask or a deny. Some people read it <Term of="clear">in clear</Term>
+            , even if only in some rows.
           </p>
           <PartialNote />
         </div>

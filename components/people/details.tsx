@@ -91,8 +91,8 @@ export function UserDetails({ name }: { name: string }): ReactNode {
           }
           wide={
             <>
-              <Invitation user={name} of={user.invitation} />
               <AccessCard user={name} />
+              <Invitation user={name} of={user.invitation} />
             </>
           }
           last={user.managesCredentials && <Credentials user={name} />}

@@ -176,6 +176,7 @@ function Pin({ test }: { test: TestDef }): ReactNode {
   return (
     <GuardedButton
       label={progress === 'done' ? 'Kept as a test' : 'Keep as a test'}
+      title="Adds this decision to Tests, so that a change which would alter it needs a written reason."
       icon={progress === 'done' ? Check : PinIcon}
       lacks={lacks}
       busy={progress === 'busy'}

@@ -33,7 +33,7 @@ export async function play(me: Presenter) {
   await me.click('Save');
   const asking = page.getByRole('dialog', { name: 'This needs approval' });
   await expect(asking).toContainText('dora.kiss');
-  await me.say('It goes as a proposal to those who manage grants there.', asking);
+  await me.say('It goes as a proposal to those who manage access there.', asking);
   await me.fill('Reason', 'It has passed its data tests', asking);
   await me.click('Send for approval', asking);
   await expect(me.dialog).toBeHidden();

@@ -63,7 +63,7 @@ export const ACTION_WORDS: Readonly<Record<Action, { verb: string; on?: LeafType
   EDIT_OWNERS: { verb: 'change the owners of' },
   EDIT_METADATA: { verb: 'describe' },
   EDIT_STRUCTURE: { verb: 'create and drop' },
-  MANAGE_GRANTS: { verb: 'manage grants on' },
+  MANAGE_GRANTS: { verb: 'manage access to' },
 };
 
 /** No action means each leaf's read. */

@@ -75,7 +75,8 @@ export const planEdits = view('members', z.object({ source: PlanSource, ...listP
       return {
         kind,
         name,
-        verb: !old ? 'created' : !now ? 'deleted' : nameIn(old) === name ? 'changed' : 'renamed',
+        // Before its first revision a metalake has no name.
+        verb: !old || nameIn(old) === '' ? 'created' : !now ? 'deleted' : nameIn(old) === name ? 'changed' : 'renamed',
         /** A policy on both sides, for its sentences. Its fields are then as a bundle has them. */
         policy: kind === 'policy' ? { was: was as PolicyDef | undefined, is: is as PolicyDef | undefined } : undefined,
         fields: edits

@@ -8,7 +8,7 @@ import type { PgRelation } from '../installed';
 import { granteeList, nameList, PUBLIC, qualified } from '../names';
 import type { Bypass, ColumnGrant } from './context';
 
-const ROLL_OUT = 'Roll out again. That puts it right.';
+const ROLL_OUT = 'A rollout puts it right.';
 const LEAVE_OUT =
   'If a loader or an administrator needs it, keep it, and leave their user out of this target (Edit, “Users with another login”).';
 
