@@ -58,6 +58,7 @@ export function GridCell({ cell, size, label, onOpen }: GridCellProps): ReactNod
   const marks = MARKED.filter(
     (status) => cell[status] > 0 && (status !== 'denied' || cell.allowed + cell.conflict === 0),
   );
+  const text = tallyText(cell, size);
   const objects = count(cell.allowed, 'object');
   const [some, none] = size === undefined ? [objects, 'None'] : [people(cell.people), 'Nobody'];
   const first = share > 0 ? some : none;
@@ -65,8 +66,8 @@ export function GridCell({ cell, size, label, onOpen }: GridCellProps): ReactNod
   return (
     <button
       type="button"
-      aria-label={`${label}: ${tallyText(cell, size)}`}
-      title={tallyText(cell, size)}
+      aria-label={`${label}: ${text}`}
+      title={text}
       onClick={onOpen}
       style={share > 0 ? { background: `color-mix(in oklab, var(--good) ${4 + share * 16}%, transparent)` } : undefined}
       className={clsx(BOX, 'flex-col', size === undefined ? 'h-7.5' : 'h-9.5', share === 0 && 'text-faint')}

@@ -1,6 +1,6 @@
 import { counted as count } from '@/lib/model/values';
 
-export const number = (value: number): string => value.toLocaleString('en-US');
+export { numberText as number } from '@/lib/model/values';
 
 export { count };
 

@@ -47,8 +47,12 @@ export function quote(value: unknown): string {
   return isMapping(value) ? 'a mapping' : value === undefined ? 'nothing' : String(value);
 }
 
+/** With commas between thousands. A grid prints hundreds of small numbers, which are spared the slow formatter. */
+export const numberText = (value: number): string =>
+  Number.isInteger(value) && Math.abs(value) < 1000 ? String(value) : value.toLocaleString('en');
+
 export const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+  `${numberText(count)} ${count === 1 ? one : many}`;
 
 export const countedPeople = (count: number): string => counted(count, 'person', 'people');
 

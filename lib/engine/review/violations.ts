@@ -127,14 +127,13 @@ export const toViolations = (found: ReadonlyMap<string, UserSet>, people: People
 
 /**
  * The counterexamples of a guardrail, by object, with all held roles active. A row filter excuses nothing. Only those
- * that `keep` keeps count, and the search ends once it has `enough` objects.
+ * that `keep` keeps count.
  */
 export function* violations(
   state: State,
   guardrail: Guardrail,
   at: number,
   keep: UserFilter = (_object, users) => users,
-  enough = Infinity,
 ): Task<Violation[]> {
   const engine = engineOf(state);
   const scope = guardrail.scope === undefined ? undefined : engine.locate(guardrail.scope);
@@ -155,12 +154,10 @@ export function* violations(
       covers(context) ||
       columnClassesOf(resourceClass).some(({ tags }) => tags.length > 0 && covers(columnOf(context, tags)));
     for (const leaf of isTagged ? objects : NONE) if (!leaf.reads) inspect(context, leaf);
-    if (found.size >= enough) break;
     yield;
   }
   // Any view can read what is guarded, even one that is outside the scope.
   for (const view of viewsIn(state.catalogs)) {
-    if (found.size >= enough) break;
     inspect(requireObject(engine, view.fullName).context, view);
     yield;
   }

@@ -42,7 +42,7 @@ const params = z.object({
 });
 type Params = z.output<typeof params> & Pick<Grid, 'by'>;
 
-const ROWS = 25;
+const ROWS = 20;
 
 /** Counts people when the column is a leaf; otherwise the objects on which it holds for anyone in the row. */
 export interface Tally {

@@ -7,11 +7,12 @@ import { ACTION_WORDS } from '../../model/labels';
 import { notFound } from '../../model/nearest';
 import { outcomeText, termsText } from '../../model/outcomes';
 import type { Guardrail, State } from '../../model/state';
+import { sharedByVisibility } from '../cache';
 import { editable } from '../catalog/definitions';
 import { byName, filtered, itsName, listParams, mapPage, type Page, pageNumber } from '../paging';
 import { pagedPairs } from '../plans/pairs';
 import { type Ref, refByName } from '../refs';
-import { type Context, view } from '../view';
+import { view } from '../view';
 
 /** Those that fail come first. */
 export const tests = view('managers', z.object(listParams), ({ rights, state, now }, asked) => {
@@ -45,14 +46,15 @@ export const tests = view('managers', z.object(listParams), ({ rights, state, no
   return { ...rows, failing: results.filter(({ passed }) => !passed).length };
 });
 
-const visibleViolations = (
-  { rights, state, now, run }: Context,
-  guardrail: Guardrail,
-  enough?: number,
-): Promise<Violation[]> => run(violations(state, guardrail, now, visibleUsers(rights, state), enough));
+/** The visible counterexamples of each guardrail, by its name. The Overview and Tests share them. */
+export const violationsOf = sharedByVisibility(function* (rights, state, now) {
+  const found = new Map<string, readonly Violation[]>();
+  for (const guardrail of state.guardrails)
+    found.set(guardrail.name, yield* violations(state, guardrail, now, visibleUsers(rights, state)));
+  return found;
+});
 
-export const guardrails = view('managers', z.object(listParams), async (context, asked) => {
-  const { state } = context;
+export const guardrails = view('managers', z.object(listParams), async ({ rights, state, now }, asked) => {
   const textOf = (guardrail: Guardrail): string => {
     const { name, tag, value, except = {} } = describeGuardrail(state, guardrail);
     const { users = [], groups = [], roles = [] } = except;
@@ -61,17 +63,16 @@ export const guardrails = view('managers', z.object(listParams), async (context,
     );
   };
   const rows = filtered(state.guardrails.toSorted(byName), textOf, asked, 10);
-  const items = [];
-  for (const guardrail of rows.items) {
+  const found = await violationsOf(rights, state, now);
+  return mapPage(rows, (guardrail) => {
     const problem = missingScope(state, guardrail);
-    items.push({
+    return {
       ...editable(describeGuardrail(state, guardrail)),
-      holds: !problem && (await visibleViolations(context, guardrail, 1)).length === 0,
+      holds: !problem && found.get(guardrail.name)?.length === 0,
       /** Why it fails, where that is not for a counterexample. */
       problem,
-    });
-  }
-  return { ...rows, items };
+    };
+  });
 });
 
 export interface Counterexample {
@@ -87,10 +88,9 @@ export function counterexamplesIn(found: readonly Violation[], state: State, pag
 export const counterexamples = view(
   'managers',
   z.object({ name: z.string(), page: pageNumber }),
-  async (context, { name, page }) => {
-    const { state } = context;
-    const guardrail = state.guardrails.find((each) => each.name === name);
-    if (!guardrail) throw new Refusal('missing', notFound('guardrail', name, state.guardrails.map(itsName)));
-    return counterexamplesIn(await visibleViolations(context, guardrail), state, page);
+  async ({ rights, state, now }, { name, page }) => {
+    const found = (await violationsOf(rights, state, now)).get(name);
+    if (!found) throw new Refusal('missing', notFound('guardrail', name, state.guardrails.map(itsName)));
+    return counterexamplesIn(found, state, page);
   },
 );

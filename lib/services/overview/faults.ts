@@ -1,9 +1,10 @@
 /** The sections of the Overview's list in which something is wrong. */
-import { seesDecision, visibleUsers } from '../../changes/visibility';
-import { missingScope, runTest, sizeOf, violations, violationSentence } from '../../engine';
+import { seesDecision } from '../../changes/visibility';
+import { missingScope, runTest, sizeOf, violationSentence } from '../../engine';
 import type { TargetSummary } from '../../model/targets';
 import { counted, countedPeople } from '../../model/values';
 import { sharedByVisibility } from '../cache';
+import { violationsOf } from '../findings/checks';
 import { type FindingRow, findings } from '../findings/views';
 import { byName } from '../paging';
 import { usersOf } from '../plans/effects';
@@ -73,10 +74,11 @@ export async function troubledRollouts({ requester }: Context, q: string): Promi
   return sectionOf(rows, q);
 }
 
-const checkRows = sharedByVisibility(function* (rights, state, now) {
+async function brokenGuardrails({ rights, state, now }: Context): Promise<AttentionRow[]> {
+  const all = await violationsOf(rights, state, now);
   const rows: AttentionRow[] = [];
   for (const guardrail of state.guardrails.toSorted(byName)) {
-    const found = yield* violations(state, guardrail, now, visibleUsers(rights, state));
+    const found = all.get(guardrail.name) ?? [];
     const problem = missingScope(state, guardrail);
     if (!problem && found.length === 0) continue;
     rows.push({
@@ -87,6 +89,11 @@ const checkRows = sharedByVisibility(function* (rights, state, now) {
       action: { label: 'Fix', screen: 'tests' },
     });
   }
+  return rows;
+}
+
+const failingTests = sharedByVisibility(function* (rights, state, now) {
+  const rows: AttentionRow[] = [];
   for (const test of state.tests.filter((each) => seesDecision(rights, each, state)).sort(byName)) {
     const { passed, problems } = runTest(state, test, now);
     yield;
@@ -102,5 +109,8 @@ const checkRows = sharedByVisibility(function* (rights, state, now) {
   return rows;
 });
 
-export const failingChecks = async ({ viewer, rights, state, now }: Context, q: string): Promise<Section> =>
-  viewer.overseesAny ? sectionOf(await checkRows(rights, state, now), q) : NO_ROWS;
+export async function failingChecks(context: Context, q: string): Promise<Section> {
+  const { viewer, rights, state, now } = context;
+  if (!viewer.overseesAny) return NO_ROWS;
+  return sectionOf([...(await brokenGuardrails(context)), ...(await failingTests(rights, state, now))], q);
+}
