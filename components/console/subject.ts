@@ -3,7 +3,7 @@ import { isEqual, isMapping } from '@/lib/model/values';
 /** The parameters that say what a view is about, which its heading names. The others search, narrow, sort or page it. */
 const SUBJECT = [
   ...['key', 'id', 'name', 'object', 'user', 'source', 'revision', 'fix', 'refused'],
-  ...['kind', 'kinds', 'relation', 'parent', 'severity', 'box', 'list', 'statuses'],
+  ...['kind', 'kinds', 'relation', 'parent', 'severity', 'box', 'list'],
   ...['action', 'at', 'activeRoles'],
 ];
 
