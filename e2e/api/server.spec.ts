@@ -37,6 +37,7 @@ test('a bundle goes in, and comes out as JSON or YAML', async ({ load }) => {
   expect(await api.put('/bundle', { version: 1, metalake: 'x', users: [{ name: 'ann' }] })).toEqual({
     code: 0,
     revision: 2,
+    changed: true,
   });
   expect((await api.get('/bundle')).users).toEqual([{ name: 'admin' }, { name: 'ann' }]);
   expect(await api.get('/bundle?format=yaml')).toContain('name: ann');
