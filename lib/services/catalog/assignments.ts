@@ -8,7 +8,7 @@ export function* assignmentsOf(
 ): Generator<{ object: DataObject; column?: Column; values: readonly string[] }> {
   for (const object of walk(state.catalogs)) {
     for (const { tag, values } of object.tags) if (tag === id) yield { object, values };
-    for (const column of object.columns)
+    for (const column of object.columns.filter(({ tags }) => tags.length > 0))
       for (const { tag, values } of column.tags) if (tag === id) yield { object, column, values };
   }
 }

@@ -30,6 +30,8 @@ type Hit = Omit<Found, 'path'>;
 /** Those of exactly that name; those that match by their own name or tags; and those that match by what is above them. */
 type Ranked = [Hit[], Hit[], Hit[]];
 
+const OBJECTS_PER_PAUSE = 64;
+
 const sortedLevels = new WeakMap<Objects, DataObject[]>();
 const inOrder = (level: Objects): DataObject[] =>
   remember(sortedLevels, level, () => [...level.values()].sort((a, b) => byText(a.fullName, b.fullName)));
@@ -45,9 +47,13 @@ function* rankedHits(state: State, filter: Filter): Task<Record<'objects' | 'col
 
   const fits = ({ tag, values }: Assignment): boolean => tag === wanted && (!value || values.includes(value));
   // A million columns share a few lists of tags.
-  const tagsText = new Memo((tags: readonly Assignment[]) =>
+  const tagTexts = new Memo((tags: readonly Assignment[]) =>
     folded(tagWords(byTagName(state, isUses ? tags.filter(({ tag }) => tag === wanted) : tags))),
   );
+  // A filter by tag alone reads no text.
+  const tagsText = (tags: readonly Assignment[]): string => (words.length > 0 ? tagTexts.of(tags) : '');
+  const nameText = (name: string): string => (words.length > 0 ? folded(name) : '');
+  let visited = 0;
   const rankOf = (name: string, tags: string, has: boolean): 0 | 1 | 2 => {
     if (lastWord === undefined) return has ? 1 : 2;
     return name === lastPart ? 0 : name.includes(lastPart) || tags.includes(lastWord) ? 1 : 2;
@@ -56,8 +62,8 @@ function* rankedHits(state: State, filter: Filter): Task<Record<'objects' | 'col
   /** `open` are the words that nothing above has matched. */
   function* visit(level: Objects, parent: string, open: readonly string[], inherits: boolean): Task<void> {
     for (const object of inOrder(level)) {
-      yield;
-      const [name, tags, has] = [folded(object.fullName), tagsText.of(object.tags), object.tags.some(fits)];
+      if (++visited % OBJECTS_PER_PAUSE === 0) yield;
+      const [name, tags, has] = [nameText(object.fullName), tagsText(object.tags), object.tags.some(fits)];
       const lacking = open.filter((word) => !name.includes(word) && !tags.includes(word));
       if (lacking.length === 0 && (inherits || has))
         found.objects[rankOf(name.slice(parent.length && parent.length + 1), tags, has)].push({ object });
@@ -65,9 +71,9 @@ function* rankedHits(state: State, filter: Filter): Task<Record<'objects' | 'col
       const passesOn = inherits || (has && mayInherit);
       const below = isUses ? open.filter((word) => !name.includes(word)) : lacking;
       for (const column of object.columns) {
-        const hasToo = column.tags.some(fits);
+        const hasToo = column.tags.length > 0 && column.tags.some(fits);
         if (!passesOn && !hasToo) continue;
-        const [own, ownTags] = [words.length > 0 ? folded(column.name) : '', tagsText.of(column.tags)];
+        const [own, ownTags] = [nameText(column.name), tagsText(column.tags)];
         const matches = (word: string): boolean =>
           own.includes(word) || ownTags.includes(word) || (word.includes('.') && columnName(name, own).includes(word));
         if (below.every(matches)) found.columns[rankOf(own, ownTags, hasToo)].push({ object, column });
