@@ -123,7 +123,11 @@ export function Reasons({ answer, role, onPages, user, object }: ReasonsProps): 
         </Card>
       )}
       {answer.nearMisses.total > 0 && (
-        <Card role={role} title="Near misses" hint="Policies that allow this action, and do not apply here for just one reason.">
+        <Card
+          role={role}
+          title="Near misses"
+          hint="Policies that allow this action, and do not apply here for just one reason."
+        >
           <ul className="divide-y">
             {answer.nearMisses.items.map(({ policy, failedOn, detail }) => (
               <li key={policy} className="px-4 py-2">
