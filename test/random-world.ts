@@ -37,7 +37,39 @@ const COMMON_ACTIONS = ['SELECT_TABLE', 'MODIFY_TABLE', 'SELECT_VIEW', 'CONSUME_
 const FILTERS = ["region = 'EU'", " region = 'EU' ", "REGION = 'US'", '"Region" IS NULL', 'id > 0'];
 const MASKS = ['HASH', 'HASH', 'NULLIFY', { expression: 'upper(value)' }];
 
-function makers(d) {
+export const ATTRIBUTES = ['unit', 'site'];
+const ATTRIBUTE_VALUES = [...VALUES, "o'k, ∑"];
+const ATTRIBUTE_FILTERS = [
+  "region='EU'",
+  'id > 0',
+  "has_attribute('unit', region)",
+  "has_attribute('site', column_tagged('t0'))",
+  "NOT has_attribute('unit', id)",
+  "column_tagged('t1') IS NULL",
+];
+const ATTRIBUTE_MASKS = [
+  'HASH',
+  'NULLIFY',
+  { expression: 'upper(value)' },
+  { expression: 'UPPER( value )' },
+  { expression: "concat(value, has_attribute('unit', value))" },
+];
+
+/** Whether a world comes from `attributeWorld`, so that its edits use attributes too. */
+const hasAttributes = (world) => world.groups.some(({ attributes }) => attributes);
+
+function makers(d, withAttributes = false) {
+  const attributes = (p) =>
+    withAttributes && { attributes: Object.fromEntries(ATTRIBUTES.map((name) => [name, d.some(ATTRIBUTE_VALUES, p)])) };
+  const attributeCondition = () => ({
+    name: d.pick(ATTRIBUTES),
+    ...(d.chance(0.65) ? { tag: d.pick(TAGS) } : { values: d.pick([['a'], ['b'], ATTRIBUTE_VALUES]) }),
+  });
+  const matching = () => ({
+    ...(d.chance(0.25) && { roles: d.pick([['r0'], ['r1'], ['r1', 'r2']]) }),
+    ...(d.chance(0.2) && { groups: d.pick([['g0'], ['g1', 'g2']]) }),
+    attributes: d.pick([[0], [0], [0, 0]]).map(attributeCondition),
+  });
   const tags = (p) =>
     d.some(TAGS, p).flatMap((tag) => d.pick([[tag], [`${tag}=a`], [`${tag}=b`], [`${tag}=a`, `${tag}=b`]]));
   const owners = (p) =>
@@ -91,13 +123,14 @@ function makers(d) {
     ]),
   });
   const subjects = (p) => ({
-    everyone: d.chance(p / 2),
+    everyone: d.chance(withAttributes ? p / 4 : p / 2),
     users: d.some(USERS, p / 3),
     groups: d.some(GROUPS, p / 3),
-    roles: d.some(ROLES, p),
+    roles: d.some(ROLES, withAttributes ? p / 2 : p),
     owners: d
       .some(['SELF', 'SCHEMA', 'CATALOG', 'DOMAIN', 'DATA_PRODUCT'], p / 3)
       .map((of) => (d.chance(0.5) ? { of } : { of, types: [d.pick(OWNER_TYPES)] })),
+    ...(withAttributes && { matching: d.some([0, 1], Math.max(p, 0.25)).map(matching) }),
   });
   const scope = () => {
     const [catalog, schema, table] = d.pick([...CONTAINERS, ...LEAF_NAMES, 'c0.later']).split('.');
@@ -111,8 +144,14 @@ function makers(d) {
     kind = d.pick(['ALLOW', 'ALLOW', 'ALLOW', 'DENY', 'filter', 'filter', 'mask', 'mask']),
   ) => {
     const [policyType, what] = {
-      filter: ['system_row_filter', { filter: d.pick(FILTERS) }],
-      mask: ['system_column_mask', { mask: d.pick(MASKS) }],
+      filter: [
+        'system_row_filter',
+        {
+          filter: d.pick(withAttributes ? [FILTERS[0], ...ATTRIBUTE_FILTERS] : FILTERS),
+          ...(withAttributes && d.chance(0.8) && { dimension: d.pick(['where', 'where', 'privacy']) }),
+        },
+      ],
+      mask: ['system_column_mask', { mask: d.pick(withAttributes ? ATTRIBUTE_MASKS : MASKS) }],
     }[kind] ?? [
       'system_access_control',
       {
@@ -165,12 +204,13 @@ function makers(d) {
       }),
     ],
   });
-  const user = (name) => ({ name, enabled: d.chance(0.92), roles: d.some(ROLES, 0.4) });
+  const user = (name) => ({ name, enabled: d.chance(0.92), roles: d.some(ROLES, 0.4), ...attributes(0.35) });
   const group = (name) => ({
     name,
     users: d.some(USERS, 0.3),
     groups: d.some(GROUPS, 0.25).filter((other) => other !== name),
     roles: d.some(ROLES, 0.25),
+    ...attributes(0.12),
   });
   const collection = (name) => ({
     name,
@@ -260,21 +300,54 @@ export function overlapWorld(d) {
   return { ...world, policies, objects: world.objects.map((object) => make.lineage(object, policies)) };
 }
 
+/** A world with attributes, `matching` entries, dimensions, and filters and masks that are filled in. */
+export function attributeWorld(d) {
+  const make = makers(d, true);
+  const world = d.chance(0.6) ? viewWorld(d) : randomWorld(d);
+  const policies = [];
+  for (const kind of ['ALLOW', 'filter', 'filter', 'mask', 'filter', 'ALLOW', 'filter', d.pick(['DENY', 'mask'])])
+    policies.push(make.policy(`p${policies.length}`, d.chance(0.4) ? policies : [], kind));
+  policies.push(make.twin(d.pick(policies), 'twin'));
+  /** Most leaves have the columns that the filters need, so that few are broken. */
+  const fitting = (o) =>
+    o.columns && d.chance(0.7)
+      ? {
+          ...o,
+          tags: make.tags(0.5),
+          columns: [
+            { name: 'region', tags: [d.pick(['t0', 't0=a'])] },
+            { name: 'id', tags: [d.pick(['t1', 't1=b'])] },
+            { name: 'mail', tags: d.some(['t2=a'], 0.5) },
+          ],
+        }
+      : o;
+  return {
+    ...world,
+    users: world.users.map(({ name }) => make.user(name)),
+    groups: GROUPS.map(make.group),
+    objects: world.objects.map((object) => make.lineage(fitting(object), policies)),
+    policies,
+  };
+}
+
 export const withGuardrails = (d, world) => ({
   ...world,
-  guardrails: d.some(['rail0', 'rail1', 'rail2', 'rail3'], 0.8).map(makers(d).guardrail),
+  guardrails: d.some(['rail0', 'rail1', 'rail2', 'rail3'], 0.8).map(makers(d, hasAttributes(world)).guardrail),
 });
 
 export const withPolicy = (d, world, kind) => ({
   ...world,
-  policies: [...world.policies, makers(d).policy(`p${world.policies.length}+`, world.policies, kind)],
+  policies: [
+    ...world.policies,
+    makers(d, hasAttributes(world)).policy(`p${world.policies.length}+`, world.policies, kind),
+  ],
 });
 
 const isFirstOfItsName = ({ name }, at, all) => all.findIndex((other) => other.name === name) === at;
 
 /** The world after one small edit, of any of the kinds that a plan can skip work for. */
 export function edited(d, world) {
-  const make = makers(d);
+  const make = makers(d, hasAttributes(world));
   const replaceOne = (list, change, among = world[list]) => {
     const chosen = d.pick(among);
     return { ...world, [list]: world[list].map((item) => (item === chosen ? change(item) : item)) };
@@ -282,6 +355,20 @@ export function edited(d, world) {
   const views = world.objects.filter(({ type }) => type === 'VIEW');
   const replaceView = (change) => replaceOne('objects', change, views);
   const withColumns = (o, change) => (o.columns ? { ...o, columns: change(o.columns) } : o);
+  const withContent = (p, content) => ({ ...p, content: { ...p.content, ...content } });
+  const filters = world.policies.filter(({ content }) => content.filter);
+  const attributeEdits = [
+    () => replaceOne('users', (user) => ({ ...user, attributes: make.user(user.name).attributes })),
+    () => replaceOne('users', (user) => ({ ...user, attributes: make.user(user.name).attributes })),
+    () => replaceOne('groups', (group) => ({ ...group, attributes: make.group(group.name).attributes })),
+    () => replaceOne('groups', (group) => ({ ...group, users: make.group(group.name).users })),
+    () => replaceOne('policies', (p) => withContent(p, { dimension: d.pick(['where', 'privacy', 'other']) }), filters),
+    () => replaceOne('policies', (p) => withContent(p, { subjects: make.policy(p.name, []).content.subjects })),
+    () => withPolicy(d, world, 'filter'),
+    // The columns trade their tags, so that `column_tagged` finds another.
+    () =>
+      replaceOne('objects', (o) => withColumns(o, (all) => all.map((c, at) => ({ ...c, tags: all.at(at - 1).tags })))),
+  ];
   return d.pick([
     () => replaceOne('objects', (o) => ({ ...o, tags: make.tags(0.5) })),
     () => replaceOne('objects', (o) => ({ ...o, owners: make.owners(0.5), in: d.some(['d0', 'p0'], 0.5) })),
@@ -303,6 +390,7 @@ export function edited(d, world) {
     () => ({ ...world, owners: make.owners(0.5) }),
     () => replaceView((view) => make.lineage(view, world.policies)),
     () => replaceView((view) => ({ ...view, reviewed: [] })),
+    ...(hasAttributes(world) ? attributeEdits : []),
   ])();
 }
 

@@ -2,6 +2,8 @@
  * The slow, obvious evaluator. It reads a bundle as written, one request at a time, and shares no code with the engine.
  * It knows only what `randomWorld` writes: canonical names without backticks, and policies in their long form.
  */
+import { combined, filledIn, fitsLeaf, meaningOf, normalSql, outcomeOf } from './reference-sql';
+
 export const LEAVES = {
   TABLE: ['SELECT_TABLE', 'MODIFY_TABLE'],
   VIEW: ['SELECT_VIEW'],
@@ -30,7 +32,9 @@ export function personOf(world, user, activeRoles) {
     (name) => world.groups.filter((g) => g.groups.includes(name)).map((g) => g.name),
   );
   const held = [...user.roles, ...world.groups.filter((g) => groups.includes(g.name)).flatMap((g) => g.roles)];
-  return { name: user.name, groups, held, active: held.filter((role) => activeRoles?.includes(role) ?? true) };
+  const holders = [user, ...world.groups.filter((g) => groups.includes(g.name))];
+  const values = (attribute) => [...new Set(holders.flatMap((h) => h.attributes?.[attribute] ?? []))].sort();
+  return { name: user.name, groups, held, values, active: held.filter((role) => activeRoles?.includes(role) ?? true) };
 }
 
 const isOwner = (me, thing, types) =>
@@ -38,7 +42,25 @@ const isOwner = (me, thing, types) =>
     (o) => (o.user === me.name || me.groups.includes(o.group)) && (!types || types.includes(o.type)),
   );
 
-export function isIn(world, me, subjects, chain, roles) {
+const isOf = (tag) => (text) => text.startsWith(tag) && (text.length === tag.length || text[tag.length] === '=');
+
+/** The values of each assignment of a tag on a chain, nearest first. */
+const assignmentsOn = (chain, tag) =>
+  chain.filter((o) => o.tags.some(isOf(tag))).map((o) => o.tags.filter(isOf(tag)).map((text) => text.split('=')[1]));
+
+function meets(me, { name, values, tag }, chain, heldBy) {
+  const assignments = tag && assignmentsOn(chain, tag);
+  const isHeld = (value) =>
+    ({
+      nearest: assignments[0]?.includes(value),
+      every: assignments.length > 0 && assignments.every((each) => each.includes(value)),
+      any: assignments.some((each) => each.includes(value)),
+    })[heldBy];
+  return me.values(name).some((value) => (values ? values.includes(value) : isHeld(value)));
+}
+
+/** `heldBy` says which assignments must hold a user's value, for a condition that compares a tag. */
+export function isIn(world, me, subjects, chain, roles, heldBy = 'every') {
   const objects = chain.filter((o) => o.type !== 'COLUMN');
   const named = (name) => world.collections.find((c) => c.name === name);
   const collections = () =>
@@ -53,15 +75,19 @@ export function isIn(world, me, subjects, chain, roles) {
     subjects.users?.includes(me.name) ||
     subjects.groups?.some((group) => me.groups.includes(group)) ||
     subjects.roles?.some((role) => roles.includes(role)) ||
-    subjects.owners?.some(({ of, types }) => owned(of).some((thing) => isOwner(me, thing, types))),
+    subjects.owners?.some(({ of, types }) => owned(of).some((thing) => isOwner(me, thing, types))) ||
+    subjects.matching?.some(
+      (entry) =>
+        (entry.roles?.some((role) => roles.includes(role)) ?? true) &&
+        (entry.groups?.some((group) => me.groups.includes(group)) ?? true) &&
+        (entry.attributes ?? []).every((condition) => meets(me, condition, chain, heldBy)),
+    ),
   );
 }
 
 export function matches(policy, chain, asAllow) {
-  const isOf = (tag) => (text) => text.startsWith(tag) && (text.length === tag.length || text[tag.length] === '=');
-  const carriers = (tag) => chain.filter((o) => o.tags.some(isOf(tag)));
-  const assignments = (tag) => carriers(tag).map((o) => o.tags.filter(isOf(tag)).map((text) => text.split('=')[1]));
-  const exists = (tag) => tag === 'system_all' || carriers(tag).length > 0;
+  const assignments = (tag) => assignmentsOn(chain, tag);
+  const exists = (tag) => tag === 'system_all' || assignments(tag).length > 0;
   const has = (tag, v) => (asAllow ? assignments(tag).slice(0, 1) : assignments(tag)).some((a) => a.includes(v));
   const lacks = (tag, v) =>
     asAllow
@@ -98,8 +124,8 @@ export function rulesFor(world, me, at) {
       matches(policy, on, asAllow) &&
       !(validFrom && at < Date.parse(validFrom)) &&
       !(validUntil && at >= Date.parse(validUntil)) &&
-      isIn(world, me, subjects, on, asAllow ? me.active : me.held) &&
-      !isIn(world, me, except, on, asAllow ? me.held : me.active)
+      isIn(world, me, subjects, on, asAllow ? me.active : me.held, asAllow ? 'nearest' : 'any') &&
+      !isIn(world, me, except, on, asAllow ? me.held : me.active, asAllow ? 'any' : 'every')
     );
   };
   const applying = (type, on, action?) => world.policies.filter((p) => p.policyType === type && applies(p, on, action));
@@ -119,6 +145,7 @@ export function rulesFor(world, me, at) {
   return {
     access,
     denies: (on, action, leaf = on) => access(on, action, leaf).filter((p) => p.content.effect === 'DENY'),
+    appliesAsAllow: (policy, on) => applies(policy, on, undefined, true),
     filters: rewrites('system_row_filter'),
     masks: rewrites('system_column_mask'),
   };
@@ -214,19 +241,33 @@ export function decide(world, request) {
   const shown = restrictionsBehind(world, me, at, object).flatMap(({ policy, clearedBy }) => (clearedBy ? [] : policy));
   if (shown.length > 0) return refused('RESTRICTED_SOURCE', shown);
 
+  const fill = (text) => (request.asOutcome ? outcomeOf : filledIn)(text, object.columns, me);
   const filters = standing.filters(chain);
-  const [filter = null, another] = distinct(filters.map((p) => p.content.filter.trim()));
-  if (another) return refused('AMBIGUOUS_FILTER', filters);
-  const [, quote, wanted] = /^("?)(\w+)/.exec(filter ?? '') ?? [];
-  const isWanted = ({ name }) => (quote ? name === wanted : name.toLowerCase() === wanted.toLowerCase());
-  if (filter && object.columns.length > 0 && !object.columns.some(isWanted)) return refused('BROKEN_FILTER', filters);
+  const alone = filters.filter((p) => !p.content.dimension);
+  if (distinct(alone.map((p) => normalSql(p.content.filter))).length > 1) return refused('AMBIGUOUS_FILTER', alone);
+  const broken = filters.filter((p) => !fitsLeaf(p.content.filter, object.columns));
+  if (broken.length > 0) return refused('BROKEN_FILTER', broken);
+  const clauses = [
+    ...alone.map((p) => [p]),
+    ...distinct(filters.flatMap((p) => p.content.dimension ?? [])).flatMap((dimension) => {
+      const all = filters.filter((p) => p.content.dimension === dimension);
+      const adding = all.filter((p) => standing.appliesAsAllow(p, chain));
+      return adding.length > 0 ? [adding] : all.map((p) => [p]);
+    }),
+  ].map((clause) => clause.map((p) => p.content.filter.trim()));
+  const filter = combined(clauses, fill);
 
   const settle = (column) => {
     const on = [{ type: 'COLUMN', tags: column.tags }, ...chain];
     if (standing.denies(on, action, chain).length > 0) return { reason: 'DENIED' };
     const rules = standing.masks(on);
-    const masks = distinct(rules.map((p) => p.content.mask));
-    return masks.length > 1 ? { reason: 'AMBIGUOUS_MASK', rules } : { mask: masks[0] };
+    const masks = rules.map((p) => p.content.mask);
+    if (distinct(masks.map((mask) => normalSql(mask.expression ?? mask))).length > 1)
+      return { reason: 'AMBIGUOUS_MASK', rules };
+    const [expression] = masks.flatMap((mask) => mask.expression ?? []).sort();
+    if (!expression) return { mask: masks[0] };
+    const fits = fitsLeaf(expression, object.columns);
+    return { mask: fits ? { expression: fill(expression) } : 'NULLIFY' };
   };
   const untagged = settle({ tags: [] });
   if (object.columns.length === 0 && (untagged.reason || untagged.mask)) return refused('UNKNOWN_COLUMNS');
@@ -253,7 +294,8 @@ export const formerSelf = (before, object) => objectNamed(before, formerName(obj
 export function bruteForcePlan(before, after, beforeAt, afterAt = beforeAt) {
   const outcome = (world, at, user, action, object) => {
     if (!object || !actionsFor(object).includes(action)) return undefined;
-    const { allowed, filter, masks, hidden } = decide(world, { user, action, object: object.fullName, at });
+    const request = { user, action, object: object.fullName, at, asOutcome: true };
+    const { allowed, filter, masks, hidden } = meaningOf(decide(world, request));
     const limits = (object.columns ?? [])
       .filter(({ name }) => name in masks || hidden.includes(name))
       .map((column) => JSON.stringify([formerName(column), masks[column.name]]));

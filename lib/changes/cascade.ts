@@ -2,7 +2,7 @@
 import { ENTITY_KINDS, type EntityKind } from '../model/change';
 import { withPrunedOrigins } from '../model/origins';
 import type { DataObject, Guardrail, Id, Owner, Role, Subjects } from '../model/state';
-import { isEqual } from '../model/values';
+import { compact, isEqual, unlessEmpty } from '../model/values';
 import type { Entities, Workspace } from './workspace';
 
 /** The entities that were deleted, and the objects that were dropped. */
@@ -23,6 +23,16 @@ const pruneMembers = <T extends Pick<Subjects, 'users' | 'groups' | 'roles'>>(ws
   groups: living(ws, holder.groups),
   roles: living(ws, holder.roles),
 });
+
+/** An entry that loses its last role, or its last group, takes in nobody. Without that part it would take in more. */
+function pruneSubjects(ws: Removed, subjects: Subjects): Subjects {
+  const matching = subjects.matching?.flatMap((entry) => {
+    const [roles, groups] = [living(ws, entry.roles), living(ws, entry.groups)];
+    const isEmptied = (!roles.length && entry.roles.length > 0) || (!groups.length && entry.groups.length > 0);
+    return isEmptied ? [] : { ...entry, roles, groups };
+  });
+  return compact({ ...pruneMembers(ws, subjects), matching: matching && unlessEmpty(matching) });
+}
 
 const pruneRole = (ws: Removed, role: Role): Role => ({
   ...role,
@@ -47,8 +57,8 @@ const PRUNE: { [K in EntityKind]: (ws: Removed, entity: Entities[K]) => Entities
       ? policy
       : {
           ...policy,
-          subjects: pruneMembers(ws, policy.subjects),
-          except: pruneMembers(ws, policy.except),
+          subjects: pruneSubjects(ws, policy.subjects),
+          except: pruneSubjects(ws, policy.except),
           supersedes: living(ws, policy.supersedes),
         },
 };
@@ -58,7 +68,7 @@ export const pruneEntity = <K extends EntityKind>(ws: Removed, kind: K, entity: 
 
 export const pruneGuardrail = (ws: Removed, guardrail: Guardrail): Guardrail => ({
   ...guardrail,
-  except: pruneMembers(ws, guardrail.except),
+  except: pruneSubjects(ws, guardrail.except),
 });
 
 /** Does not prune the object's children. */

@@ -1,9 +1,9 @@
-import { missingColumns } from '../engine';
 import type { Kind } from '../model/change';
 import { objectNotFound } from '../model/lookup';
 import { columnName, isWithin, normalize } from '../model/names';
 import { Refusal } from '../model/faults';
 import { InputNode } from '../model/input-node';
+import { refersTo } from '../model/sql/expression';
 import { SYSTEM_ALL, type Entity, type Id, type Registry, type State, type Subjects } from '../model/state';
 import { findObject, walk } from '../model/tree';
 import { policiesUsingTag } from './resolve/bindings';
@@ -107,7 +107,7 @@ function* ofObject(state: State, name: string): Generator<Dependent> {
     const bound = policy.bindings.some(
       ({ tag }) => tag === SYSTEM_ALL.id || path.some((holder) => carries(holder, tag)),
     );
-    const named = missingColumns(policy, [column]).length < policy.columns.length;
+    const named = policy.sql.columns.some((ref) => refersTo(ref, column));
     if (bound && named)
       yield dependent('policy', policy.name, 'filters on this column, so the reads that it covers will be denied');
   }

@@ -12,7 +12,7 @@ import {
   engineOf,
   Evaluator,
   minus,
-  namesOwners,
+  variesByObject,
   NO_SUBJECTS,
   NOBODY,
   type ResolvedSubjects,
@@ -332,7 +332,7 @@ export const givesDataOn = ({ actions }: AccessPolicy, { type }: DataObject): bo
 export function* entrantsOf(state: State, policy: AccessPolicy, matched: readonly Leaf[]): Task<Entrants[]> {
   const leaves = matched.filter(({ object }) => givesDataOn(policy, object));
   // Owners differ from leaf to leaf, so one role for the whole policy would let each into the others' schemas.
-  const purpose = namesOwners(policy) ? undefined : policy.name;
+  const purpose = variesByObject(policy) ? undefined : policy.name;
   return Array.from(yield* bySubjects(state, policy, leaves), ([{ subjects, except }, theirs]) => ({
     subjects,
     except,

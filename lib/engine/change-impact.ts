@@ -1,26 +1,17 @@
 import { editedIn } from '../model/edited';
 import { IdentityCache, NONE, remember } from '../model/maps';
 import { isWithin, lineageOf } from '../model/names';
-import {
-  type DataObject,
-  type Entity,
-  type Grant,
-  type Group,
-  NO_CHILDREN,
-  type Objects,
-  type Registry,
-  type State,
-  type SystemPolicy,
-} from '../model/state';
+import { type DataObject, type Grant, NO_CHILDREN, type Objects, type State, type SystemPolicy } from '../model/state';
 import { distinct } from '../model/values';
 import { isLeafType } from '../model/vocabulary';
 import { ChangedPolicies } from './changed-policies';
 import { columnClassesOf } from './resource-class';
 import { engineOf } from './engine';
-import { Level, sameAttributes, sameList, type Siblings } from './level';
+import { Level, sameAttributes, type Siblings } from './level';
 import { readersBySource, viewsIn, viewsOver } from './lineage/graph';
 import { type Matches, partsOf } from './match';
 import { MembershipDelta } from './membership-delta';
+import { movedUsers, versionsIn } from './moved-users';
 import { People } from './people';
 import type { StateAt } from './review/state-at';
 import { isEvaluated } from './policy-index';
@@ -32,38 +23,14 @@ import { isInForce } from './policy-result';
 const SIDES = ['before', 'after'] as const;
 type Side = (typeof SIDES)[number];
 
-/** Each version of each edited entity, paired with its other version. */
-const changed = <T extends Entity>(before: Registry<T>, after: Registry<T>): [T, T | undefined][] =>
-  editedIn(before, after).flatMap(({ old, now }) =>
-    [old, now].flatMap((version): [T, T | undefined][] => (version ? [[version, version === old ? now : old]] : [])),
-  );
-
 const placeOf = ({ on }: Grant): (string | undefined)[] =>
   'id' in on ? [] : ['fullName' in on ? on.fullName : undefined];
-
-/** The users who may be in other groups, hold other roles, or be enabled or named otherwise. */
-function movedUsers(before: State, after: State): Set<string> {
-  const names = new Set(changed(before.users, after.users).map(([user]) => user.name));
-  const moved = (state: State, group: Group, counterpart: Group | undefined): string[] => {
-    const { people } = engineOf(state);
-    const isKept =
-      counterpart && sameList(group.groups, counterpart.groups) && sameList(group.roles, counterpart.roles);
-    if (!isKept) return people.list(people.inGroup(group.id)).names();
-    const staying = new Set(counterpart.users);
-    return group.users.flatMap((id) => (staying.has(id) ? [] : (state.users.byId.get(id)?.name ?? [])));
-  };
-  for (const [group, counterpart] of changed(before.groups, after.groups)) {
-    const home = before.groups.byId.get(group.id) === group ? before : after;
-    for (const name of moved(home, group, counterpart)) names.add(name);
-  }
-  return names;
-}
 
 const impacts = new IdentityCache<ChangeImpact>();
 
 /** The users and objects that the differences between two states and two times can affect. A plan skips the rest. */
 export class ChangeImpact {
-  /** The users whose memberships changed. Where no rule differs, only their outcomes can. */
+  /** The users whose memberships or attributes changed. Where no rule differs, only their outcomes can. */
   readonly users: ReadonlySet<string>;
   /** Whether the rules may differ on every object. */
   readonly everywhere: boolean;
@@ -91,7 +58,7 @@ export class ChangeImpact {
     afterAt: number,
   ) {
     this.users = movedUsers(before, after);
-    const grants = changed(before.roles, after.roles).flatMap(([role, counterpart]) => {
+    const grants = versionsIn(before.roles, after.roles).flatMap(([role, counterpart]) => {
       const kept = new Set(counterpart?.grants);
       return role.grants.filter((grant) => !kept.has(grant));
     });
@@ -223,7 +190,8 @@ export class ChangeImpact {
     if (this.delta) return this.delta;
     const userIndex = new UserIndex(this.users);
     const peopleOf = ({ users, groups }: State): People => new People(users, groups, userIndex);
-    return (this.delta = new MembershipDelta(peopleOf(this.before), peopleOf(this.after), true));
+    const { before, after } = this;
+    return (this.delta = new MembershipDelta(peopleOf(before), peopleOf(after), { before, after }, true));
   }
 }
 

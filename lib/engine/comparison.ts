@@ -170,7 +170,11 @@ export class Comparison {
     const widened = new Map<UserSet, UserSet>();
     const widen = (users: UserSet): UserSet =>
       few ? remember(widened, users, () => userIndex.setOf(few.namesIn(users))) : users;
-    return (this.moved = { old, now, widen, membership: new MembershipDelta(old.principals, now.principals) });
+    const membership = new MembershipDelta(old.principals, now.principals, {
+      before: before.state,
+      after: after.state,
+    });
+    return (this.moved = { old, now, widen, membership });
   }
 }
 

@@ -1,17 +1,16 @@
 import { columnVersions } from '../model/renames';
 import type { Column, DataObject } from '../model/state';
 import type { Action } from '../model/vocabulary';
-import { type Evaluator, readsRows } from './evaluator';
-import type { Rewrite } from './policy-types';
+import { readsRows } from './evaluator';
 import type { ObjectEvaluator } from './object-evaluator';
 import type { ResourceContext } from './resource-context';
-import { both, differing, either, minus, NOBODY, type UserSet } from './user-set';
+import { changedOnColumn, changedRows, NOT_RENAMED, type Renamed } from './rewrite-difference';
+import { both, differing, either, NOBODY, type UserSet } from './user-set';
 import { CLEAR, type ColumnVerdict, type Verdict } from './verdict';
-import { byRewrite, type PolicyResult } from './policy-result';
 
 /** The verdict on one object and one action, in one of two compared states. */
 export interface ObjectVerdict {
-  readonly evaluator: Evaluator;
+  readonly evaluator: ObjectEvaluator;
   readonly context: ResourceContext;
   readonly columns: readonly Column[];
   readonly verdict: Verdict;
@@ -36,11 +35,6 @@ export interface OutcomeDiff {
   readonly CHANGED: UserSet;
 }
 
-/** The new names of renamed columns, by their old ones. */
-type Renamed = ReadonlyMap<string, string>;
-
-const NOT_RENAMED: Renamed = new Map();
-
 /** The users whose outcome differs. A missing verdict allows nobody. Both evaluators must use the same user index. */
 export function differenceOf(
   before: ObjectVerdict | undefined,
@@ -55,46 +49,10 @@ export function differenceOf(
     GAINED: differing(is, kept),
     LOST: differing(was, kept),
     CHANGED: comparable
-      ? both(
-          kept,
-          either(rewritten(before.verdict.filters, after.verdict.filters), changedOnColumns(before, after, renamed)),
-        )
+      ? both(kept, either(changedRows(before, after, renamed), changedOnColumns(before, after, renamed)))
       : NOBODY,
   };
 }
-
-const sameResults = (before: readonly PolicyResult<Rewrite>[], after: readonly PolicyResult<Rewrite>[]): boolean =>
-  before.length === after.length &&
-  before.every(
-    ({ match, effectiveUsers }, at) =>
-      match.text === after[at]?.match.text && effectiveUsers === after[at].effectiveUsers,
-  );
-
-/** An evaluator shares one result among many leaves and columns, so the same pair is compared repeatedly. */
-function remembering<T extends object>(compare: (old: T, now: T) => UserSet): (old: T, now: T) => UserSet {
-  const lastCompared = new WeakMap<T, { now: T; users: UserSet }>();
-  return (old, now) => {
-    if (old === now) return NOBODY;
-    let last = lastCompared.get(old);
-    if (last?.now !== now) lastCompared.set(old, (last = { now, users: compare(old, now) }));
-    return last.users;
-  };
-}
-
-/** The users for whom some filter or mask is effective in one state only. */
-export const rewritten = remembering<readonly PolicyResult<Rewrite>[]>((before, after) => {
-  if (sameResults(before, after)) return NOBODY;
-  const [was, is] = [byRewrite(before), byRewrite(after)];
-  let users = NOBODY;
-  for (const text of new Set([...was.keys(), ...is.keys()]))
-    users = either(users, differing(was.get(text) ?? NOBODY, is.get(text) ?? NOBODY));
-  return users;
-});
-
-/** The users for whom one column is hidden or masked differently. */
-const changedOnColumn = remembering<ColumnVerdict>((old, now) =>
-  either(differing(old.hidden, now.hidden), minus(rewritten(old.masks, now.masks), old.hidden)),
-);
 
 /** The users for whom any column of a leaf is hidden or masked differently. A missing column counts as clear. */
 function changedOnColumns(before: ObjectVerdict, after: ObjectVerdict, renamed: Renamed): UserSet {
@@ -108,7 +66,8 @@ function changedOnColumns(before: ObjectVerdict, after: ObjectVerdict, renamed: 
       if (sawUntagged) return;
       sawUntagged = true;
     }
-    users = either(users, changedOnColumn(evaluateColumn(before, was), evaluateColumn(after, is)));
+    const versions = [evaluateColumn(before, was), evaluateColumn(after, is)] as const;
+    users = either(users, changedOnColumn(before, after, renamed, ...versions));
   };
 
   if (before.columns === after.columns) for (const column of before.columns) compare(column, column);

@@ -1,4 +1,5 @@
 import { NONE, remember } from '../model/maps';
+import { fitsColumns } from '../model/sql/expression';
 import type { AccessPolicy, Column, FilterPolicy, SystemPolicy } from '../model/state';
 import {
   type Action,
@@ -17,14 +18,12 @@ import type { Principals } from './principals';
 import { NO_SUBJECTS, type ResolvedSubjects } from './subjects';
 import type { Rule } from './policy-index';
 import type { ColumnClass, ContextNode, ResourceContext } from './resource-context';
+import { type CombinedFilters, combineFilters } from './row-filters';
 import { both, either, minus, NOBODY, type UserSet } from './user-set';
 import { CLEAR, type ColumnVerdict, DecisionBuilder, type Verdict } from './verdict';
 import {
-  type CombinedFilters,
-  combineFilters,
   disagreeing,
   isInForce,
-  missingColumns,
   reachOfAny,
   setAside,
   effectiveUsersOf,
@@ -86,7 +85,7 @@ export class Evaluator {
     builder.refuse('AMBIGUOUS_FILTER', ambiguous);
     builder.refuse(
       'BROKEN_FILTER',
-      effectiveUsersOf(byColumns.filter(({ policy }) => missingColumns(policy, columns).length > 0)),
+      effectiveUsersOf(byColumns.filter(({ policy }) => !fitsColumns(policy.sql, columns))),
     );
     if (columns.length === 0) builder.refuse('UNKNOWN_COLUMNS', this.column(context.columnClass(), access).obscured);
     return { action, allowed: builder.allowed, rejection: builder.rejection, results: access.results, filters };

@@ -36,13 +36,20 @@ export { Evaluator, impliedBy, lists } from './evaluator';
 export { readersBySource, viewsIn, viewsOver } from './lineage/graph';
 export { restrictionsShown } from './lineage/restrictions';
 export { sourcesOf, viewsBehind, viewsFrom, viewsReadBy } from './lineage/sources';
-export { namesOwners } from './policy-index';
+export { variesByObject } from './policy-index';
 export { Match, Matches, partsOf } from './match';
 export { effectiveTags, policyMatches, contextOf, startsAt, startsOf } from './matching';
 export { isReviewed, ObjectEvaluator, type SourceRestriction } from './object-evaluator';
 export { collectionsOf, ownersNamed } from './ownership';
 export type { Principals } from './principals';
-export { NO_SUBJECTS, type ResolvedSubjects, subjectsOfOwners } from './subjects';
+export {
+  NO_SUBJECTS,
+  type ResolvedSubjects,
+  sidesEverywhere,
+  subjectsEverywhere,
+  subjectsOfOwners,
+  varyByObject,
+} from './subjects';
 export { People } from './people';
 export { CHANGE_KINDS, type ChangeKind } from './difference';
 export { narrowPlan, plan, type Plan, planBetween, type PlanEntry, planSummary } from './plan';
@@ -91,5 +98,5 @@ export {
   UserList,
   type UserSet,
 } from './user-set';
-export { datesAfter, isInForce, missingColumns, reachOf } from './policy-result';
+export { datesAfter, isInForce, reachOf } from './policy-result';
 export { refusedFor } from './verdict';

@@ -1,4 +1,5 @@
-import { append, IdentityCache, remember } from '../model/maps';
+import { holdersByValue } from '../model/attributes';
+import { append, IdentityCache, NONE, remember } from '../model/maps';
 import type { Id, Registry, User } from '../model/state';
 import { type UserIndex, setOfNumbers, type UserSet } from './user-set';
 
@@ -10,9 +11,13 @@ export class IndexedUsers {
   readonly enabled: UserSet;
   private readonly numbers = new Map<Id, number>();
   private readonly given = new Map<Id, Id[]>();
+  private readonly holders = new Map<string, Map<string, Id[]>>();
   private readonly sets = new WeakMap<readonly Id[], UserSet>();
 
-  private constructor(users: Registry<User>, userIndex: UserIndex) {
+  private constructor(
+    private readonly users: Registry<User>,
+    userIndex: UserIndex,
+  ) {
     const enabled: number[] = [];
     userIndex.names.forEach((name, number) => {
       const user = users.byName.get(name);
@@ -34,6 +39,12 @@ export class IndexedUsers {
       const numbers = users.map((id) => this.numbers.get(id));
       return setOfNumbers(numbers.filter((number) => number !== undefined));
     });
+  }
+
+  /** The users who have the value as their own, and not through a group. */
+  givenValue(attribute: string, value: string): UserSet {
+    const indexed = (): User[] => [...this.numbers.keys()].flatMap((id) => this.users.byId.get(id) ?? []);
+    return this.setOf(remember(this.holders, attribute, () => holdersByValue(indexed(), attribute)).get(value) ?? NONE);
   }
 
   /** The users who have the role directly, and not through a group. */

@@ -1,7 +1,7 @@
 import { NONE } from '../model/maps';
 import type { AccessPolicy, FilterPolicy, MaskPolicy, SystemPolicy } from '../model/state';
 import { ACTIONS, type Privilege } from '../model/vocabulary';
-import type { ResolvedSubjects } from './subjects';
+import type { ResolvedSides, ResolvedSubjects } from './subjects';
 import { type Reading, readingOf, textOf } from './policy-types';
 
 const BITS = new Map<Privilege, number>(ACTIONS.map((action, at) => [action, 1 << at]));
@@ -29,11 +29,11 @@ export class Match<P extends SystemPolicy = SystemPolicy> {
 
   constructor(
     readonly policy: P,
-    /** The `owners` entries are resolved for the context. */
+    /** The `owners` and `matching` entries are resolved for the context. */
     readonly subjects: ResolvedSubjects,
     readonly except: ResolvedSubjects,
-    /** For a filter or mask that supersedes another: whether it also matches when read as an allow is. */
-    readonly matchesAsAllow = false,
+    /** For a policy that `canWiden`, and also matches when read as an allow is: its people in that reading. */
+    readonly asAllow: ResolvedSides | undefined = undefined,
     /**
      * The members, if this is a policy group: policies that always match together and differ only in whom they name, so
      * that they are evaluated as one. The other fields are then those of the first member.

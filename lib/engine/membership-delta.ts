@@ -1,23 +1,29 @@
 import { Memo } from '../model/maps';
-import type { SystemPolicy } from '../model/state';
+import type { State, Subjects, SystemPolicy } from '../model/state';
+import { sqlOf } from '../model/subjects';
 import { columnClassesIn, columnClassesOf } from './resource-class';
 import type { Resource } from './engine';
 import type { Grants } from './grants';
 import { type Match, type Matches, NO_MATCHES, partsOf } from './match';
+import { usersWithOtherValues } from './moved-users';
+import { wideningReachOf } from './policy-result';
 import type { Principals } from './principals';
-import { NO_SUBJECTS, type ResolvedSubjects } from './subjects';
+import { NO_SUBJECTS, type ResolvedSubjects, subjectsEverywhere, varyByObject } from './subjects';
 import type { ContextNode, ResourceClass } from './resource-context';
 
 /** `access`: who is allowed may differ, but not the filters, masks and hidden columns of those who stay so. */
 export type MembershipEffect = 'nothing' | 'access' | 'anything';
 
-/** Tells where a change of memberships matters: where a rule applies to other users than before. */
+/** Tells where a change of memberships or attributes matters: where a rule applies to other users, or reads other values. */
 export class MembershipDelta {
   private readonly inSubjects = new Memo<ResolvedSubjects, boolean>(
     (subjects) => this.old.members(subjects, 'held') !== this.now.members(subjects, 'held'),
   );
-  private readonly inMatch = new Memo<Match, boolean>((match) =>
-    (this.isPerPolicy ? partsOf(match) : [match]).some((part) => this.old.reach(part) !== this.now.reach(part)),
+  private readonly inMatch = new Memo<Match, boolean>(
+    (match) =>
+      this.readsOtherValues(match.policy) ||
+      wideningReachOf(match, this.old) !== wideningReachOf(match, this.now) ||
+      (this.isPerPolicy ? partsOf(match) : [match]).some((part) => this.old.reach(part) !== this.now.reach(part)),
   );
   private readonly inAny = new Memo<Matches, boolean>(({ all }) => all.some((match) => this.inMatch.of(match)));
   private readonly inGrants = new Memo<Grants, boolean>((grants) =>
@@ -33,6 +39,7 @@ export class MembershipDelta {
   constructor(
     private readonly old: Principals,
     private readonly now: Principals,
+    private readonly states: { readonly before: State; readonly after: State },
     /** Decisions need only a policy group's members, but findings need each policy's. */
     private readonly isPerPolicy = false,
   ) {
@@ -54,7 +61,8 @@ export class MembershipDelta {
 
   /** Whether a policy may take in other enabled people, on any object. */
   bearsOn({ subjects, except }: SystemPolicy): boolean {
-    return this.isEverywhere || [subjects, except].some((each) => each.owners.length > 0 || this.inSubjects.of(each));
+    const mayDiffer = (side: Subjects): boolean => varyByObject(side) || this.inSubjects.of(subjectsEverywhere(side));
+    return this.isEverywhere || mayDiffer(subjects) || mayDiffer(except);
   }
 
   /** Whether a policy takes in other people on this leaf, or on any column that a view could name. */
@@ -62,6 +70,11 @@ export class MembershipDelta {
     return [context, context.columnClass(), ...columnClassesIn(context, [object])].some(({ policyGroups }) =>
       this.isAmong(policyGroups),
     );
+  }
+
+  private readsOtherValues(policy: SystemPolicy): boolean {
+    const { before, after } = this.states;
+    return !!sqlOf(policy)?.attributes.some((name) => usersWithOtherValues(before, after, name).length > 0);
   }
 
   private isAmong(policyGroups: Matches): boolean {

@@ -1,11 +1,12 @@
+import { holdersByValue } from '../model/attributes';
 import { append, reachable, remember } from '../model/maps';
 import type { Group, Id, Registry, User } from '../model/state';
 import { IndexedUsers } from './indexed-users';
 import type { Match } from './match';
 import type { Principals } from './principals';
-import { NO_SUBJECTS, type ResolvedSubjects } from './subjects';
+import { NO_SUBJECTS, type ResolvedEntry, type ResolvedSubjects } from './subjects';
 import { Person } from './person';
-import { either, NOBODY, UserIndex, UserList, type UserSet } from './user-set';
+import { both, either, NOBODY, UserIndex, UserList, type UserSet } from './user-set';
 import { reachOf } from './policy-result';
 
 /** For each user, group or role, the groups that list it in this field. */
@@ -21,6 +22,7 @@ export class People implements Principals {
   private readonly listers = new Map<'users' | 'groups' | 'roles', Map<Id, Id[]>>();
   private readonly groupSets = new Map<Id, UserSet>();
   private readonly roleSets = new Map<Id, UserSet>();
+  private readonly valueSets = new Map<string, { groups: Map<string, Id[]>; sets: Map<string, UserSet> }>();
   private readonly subjectSets = new WeakMap<ResolvedSubjects, UserSet>();
   private readonly reaches = new WeakMap<Match, UserSet>();
   private readonly persons = new Map<string, Person>();
@@ -44,6 +46,10 @@ export class People implements Principals {
     return this.indexed.enabled;
   }
 
+  setOf(names: readonly string[]): UserSet {
+    return both(this.all, this.userIndex.setOf(names));
+  }
+
   members(subjects: ResolvedSubjects): UserSet {
     if (subjects === NO_SUBJECTS) return NOBODY;
     if (subjects.everyone) return this.all;
@@ -51,6 +57,7 @@ export class People implements Principals {
       let set = this.indexed.setOf(subjects.users);
       for (const group of subjects.groups) set = either(set, this.inGroup(group));
       for (const role of subjects.roles) set = either(set, this.holding(role));
+      for (const entry of subjects.matching ?? []) set = either(set, this.meeting(entry));
       return set;
     });
   }
@@ -62,14 +69,19 @@ export class People implements Principals {
   /** The same users with only these roles active, for those who hold them. */
   activating(roles: readonly Id[]): Principals {
     const narrowed = new WeakMap<ResolvedSubjects, ResolvedSubjects>();
+    const active = (ids: readonly Id[]): Id[] => ids.filter((role) => roles.includes(role));
     const narrow = (subjects: ResolvedSubjects): ResolvedSubjects =>
       remember(narrowed, subjects, () => ({
         ...subjects,
-        roles: subjects.roles.filter((role) => roles.includes(role)),
+        roles: active(subjects.roles),
+        matching: subjects.matching
+          ?.filter((entry) => entry.roles.length === 0 || active(entry.roles).length > 0)
+          .map((entry) => ({ ...entry, roles: active(entry.roles) })),
       }));
     const principals: Principals = {
       all: this.all,
       enabled: this.enabled,
+      setOf: (names) => this.setOf(names),
       members: (subjects, use) => this.members(use === 'held' ? subjects : narrow(subjects)),
       reach: (match) => reachOf(match, principals),
     };
@@ -96,6 +108,20 @@ export class People implements Principals {
     );
   }
 
+  /** The users who have a value of an attribute, as their own or through a group. */
+  having(attribute: string, value: string): UserSet {
+    const { groups, sets } = remember(this.valueSets, attribute, () => ({
+      groups: holdersByValue(this.groups.byId.values(), attribute),
+      sets: new Map<string, UserSet>(),
+    }));
+    return remember(sets, value, () =>
+      (groups.get(value) ?? []).reduce(
+        (set, group) => either(set, this.inGroup(group)),
+        this.indexed.givenValue(attribute, value),
+      ),
+    );
+  }
+
   named(name: string): Person | undefined {
     const known = this.persons.get(name);
     const user = known ? undefined : this.users.byName.get(name);
@@ -109,12 +135,21 @@ export class People implements Principals {
       for (const group of groups.keys()) {
         for (const role of this.groups.byId.get(group)?.roles ?? []) if (!roles.has(role)) roles.set(role, group);
       }
-      return new Person(user, groups, roles);
+      return new Person(user, this.groups, groups, roles);
     });
   }
 
   list(set: UserSet): UserList {
     return new UserList(set, this.userIndex);
+  }
+
+  private meeting({ roles, groups, attributes }: ResolvedEntry): UserSet {
+    const parts = [
+      roles.map((role) => this.holding(role)),
+      groups.map((group) => this.inGroup(group)),
+      ...attributes.map(({ name, values }) => values.map((value) => this.having(name, value))),
+    ];
+    return parts.reduce((set, anyOf) => (anyOf.length > 0 ? both(set, anyOf.reduce(either)) : set), this.all);
   }
 
   private get indexed(): IndexedUsers {

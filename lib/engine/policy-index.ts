@@ -1,11 +1,12 @@
 import { append, remember } from '../model/maps';
 import type { Binding, Collection, Id, Owner, Policy, Registry, State, SystemPolicy } from '../model/state';
+import { tagsCompared } from '../model/subjects';
 import { OWNER } from '../model/vocabulary';
 import { type GrantIndex, grantIndexOf, type GrantRule } from './grants';
 import { Match, Matches, NO_MATCHES } from './match';
-import { compactSubjects, NO_SUBJECTS, type ResolvedSubjects, subjectsOfOwners, withOwners } from './subjects';
-import { restrictsColumns } from './policy-types';
-import { tagsOfBinding } from './selector';
+import { NO_SUBJECTS, type ResolvedSubjects, sidesEverywhere, subjectsOfOwners, varyByObject } from './subjects';
+import { canWiden, restrictsColumns } from './policy-types';
+import { tagsOfBinding, tagUses } from './selector';
 
 export type Rule = SystemPolicy | GrantRule;
 
@@ -14,7 +15,7 @@ export interface IndexedBinding {
   /** Absent if having the tag is enough to match. */
   readonly binding: Binding | undefined;
   readonly match: Match;
-  /** The policy names owners or supersedes another, so its match depends on the context. */
+  /** The policy's match differs from one context to another. */
   readonly isLocal: boolean;
   /** It is the policy's only binding. */
   readonly isAlone: boolean;
@@ -38,32 +39,39 @@ export type PoliciesByTag = ReadonlyMap<Id, TagCandidates>;
 export const isEvaluated = (policy: Policy | undefined): policy is SystemPolicy =>
   !!policy?.enabled && policy.type !== 'custom';
 
-export const namesOwners = ({ subjects, except }: SystemPolicy): boolean =>
-  subjects.owners.length + except.owners.length > 0;
-const isLocal = (policy: SystemPolicy): boolean => namesOwners(policy) || policy.supersedes.length > 0;
-const idsOf = (owners: readonly Owner[]): string => owners.map(({ id }) => id).join();
+/** Whether a policy takes in other people on one object than on another. */
+export const variesByObject = ({ subjects, except }: SystemPolicy): boolean =>
+  varyByObject(subjects) || varyByObject(except);
+
+/** Only a test of a tag's value can come out differently for an allow and a restriction. */
+const testsValues = ({ bindings }: SystemPolicy): boolean =>
+  bindings.flatMap(tagUses).some(({ value }) => value !== undefined);
+
+const isLocal = (policy: SystemPolicy): boolean => variesByObject(policy) || (canWiden(policy) && testsValues(policy));
 
 // A write replaces few policies, and a check waits for the next index, so what is known of the others is kept.
 const described = new WeakMap<SystemPolicy, { match: Match; kind: string }>();
 
 function describe(policy: SystemPolicy): { match: Match; kind: string } {
   const { scope, bindings, validFrom, validUntil } = policy;
-  const match = new Match(policy, compactSubjects(policy.subjects), compactSubjects(policy.except));
+  const sides = sidesEverywhere(policy);
+  const match = new Match(policy, sides.subjects, sides.except, canWiden(policy) ? sides : undefined);
   const { type, reading, actions, text } = match;
   return { match, kind: JSON.stringify([type, reading, actions, text, scope, bindings, validFrom, validUntil]) };
 }
 
-/** Groups the policies that differ only in whom they name. A policy that takes part in precedence stays alone. */
+/** Groups the policies that differ only in whom they name. One with a dimension or a part in precedence stays alone. */
 function groupPolicies(policies: readonly SystemPolicy[]): Match[] {
   const superseded = new Set(policies.flatMap(({ supersedes }) => supersedes));
   const policyGroups = new Map<string | Id, Match[]>();
   for (const policy of policies) {
     const { match, kind } = remember(described, policy, () => describe(policy));
-    append(policyGroups, isLocal(policy) || superseded.has(policy.id) ? policy.id : kind, match);
+    const isAlone = variesByObject(policy) || match.supersedesAny || match.asAllow || superseded.has(policy.id);
+    append(policyGroups, isAlone ? policy.id : kind, match);
   }
   return Array.from(policyGroups.values(), (parts) => {
     const [first] = parts as [Match];
-    return parts.length === 1 ? first : new Match(first.policy, NO_SUBJECTS, NO_SUBJECTS, false, parts);
+    return parts.length === 1 ? first : new Match(first.policy, NO_SUBJECTS, NO_SUBJECTS, undefined, parts);
   });
 }
 
@@ -105,15 +113,9 @@ export class PolicyIndex {
     return remember(this.ownerSets, key, () => subjectsOfOwners(owners));
   }
 
-  /** A policy's match where its `owners` entries take in these, as subjects and as exceptions. */
-  local<P extends SystemPolicy>(policy: P, subjects: Owner[], except: Owner[], matchesAsAllow: boolean): Match<P> {
-    const make = (): Match =>
-      new Match(policy, withOwners(policy.subjects, subjects), withOwners(policy.except, except), matchesAsAllow);
-    return remember(
-      this.locals,
-      `${policy.id}|${idsOf(subjects)}|${idsOf(except)}|${matchesAsAllow}`,
-      make,
-    ) as Match<P>;
+  /** The interned match of a policy. `signature` stands for all of a context that the match depends on. */
+  local<P extends SystemPolicy>(policy: P, signature: string, make: () => Match<P>): Match<P> {
+    return remember(this.locals, `${policy.id}|${signature}`, make) as Match<P>;
   }
 
   /** The interned list of these matches. */
@@ -141,7 +143,10 @@ export class PolicyIndex {
       if (!restrictsColumns(policy)) continue;
       bound.onColumns.push(candidate);
       for (const tag of tagsOfBinding(binding)) this.onColumns.tags.add(tag);
-      this.onColumns.owners ||= namesOwners(policy);
+      for (const side of [policy.subjects, policy.except]) {
+        for (const tag of tagsCompared(side)) this.onColumns.tags.add(tag);
+        this.onColumns.owners ||= side.owners.length > 0;
+      }
     }
   }
 }

@@ -1,8 +1,9 @@
 import { append } from '../model/maps';
-import type { Column, FilterPolicy, Id, SystemPolicy } from '../model/state';
+import type { Id, SystemPolicy } from '../model/state';
 import type { Match } from './match';
 import type { Principals } from './principals';
 import type { Reading, Rewrite } from './policy-types';
+import type { ResolvedSides } from './subjects';
 import { both, either, inAtLeast, minus, NOBODY, type UserSet } from './user-set';
 
 /** The result of one matching policy for some principals. */
@@ -10,6 +11,8 @@ export interface PolicyResult<P extends SystemPolicy = SystemPolicy> {
   readonly match: Match<P>;
   readonly policy: P;
   readonly applicableUsers: UserSet;
+  /** For a policy that `canWiden`: the applicable users to whom it also applies when read as an allow is. */
+  readonly asAllow: UserSet;
   /** The users for whom it sets aside the policies that it supersedes. */
   readonly supersedes: UserSet;
   /** The applicable users for whom it is not set aside. */
@@ -27,13 +30,18 @@ export function datesAfter(policies: readonly Dated[], at: number): number[] {
   return [...new Set(dates.filter((date) => date > at))].sort((a, b) => a - b);
 }
 
-/** The users in the subjects and not in the exceptions, whatever the date. */
-export function reachOf(match: Match, principals: Principals, reading: Reading = match.reading): UserSet {
-  if (match.parts) return reachOfAny(match.parts, principals);
-  const subjects = principals.members(match.subjects, reading === 'allow' ? 'active' : 'held');
-  if (!subjects) return NOBODY;
-  return minus(subjects, principals.members(match.except, reading === 'allow' ? 'held' : 'active'));
+function takenIn({ subjects, except }: ResolvedSides, principals: Principals, reading: Reading): UserSet {
+  const users = principals.members(subjects, reading === 'allow' ? 'active' : 'held');
+  return users && minus(users, principals.members(except, reading === 'allow' ? 'held' : 'active'));
 }
+
+/** The users in the subjects and not in the exceptions, whatever the date. */
+export const reachOf = (match: Match, principals: Principals): UserSet =>
+  match.parts ? reachOfAny(match.parts, principals) : takenIn(match, principals, match.reading);
+
+/** Those in a match's reach for whom it can show more, whatever the date. Nobody, unless its policy `canWiden`. */
+export const wideningReachOf = (match: Match, principals: Principals): UserSet =>
+  match.asAllow ? both(principals.reach(match), takenIn(match.asAllow, principals, 'allow')) : NOBODY;
 
 export function reachOfAny(matches: readonly Match[], principals: Principals): UserSet {
   let users = NOBODY;
@@ -51,12 +59,10 @@ export function initialResult<P extends SystemPolicy>(
   principals: Principals,
 ): PolicyResult<P> {
   const { policy } = match;
-  let supersedes = match.supersedesAny ? applicableUsers : NOBODY;
+  const asAllow = match.asAllow ? both(applicableUsers, wideningReachOf(match, principals)) : NOBODY;
   // Setting a filter or mask aside can give access, so the one that does it must pass as an allow too.
-  if (supersedes && policy.type !== 'system_access_control') {
-    supersedes = match.matchesAsAllow ? both(applicableUsers, reachOf(match, principals, 'allow')) : NOBODY;
-  }
-  return { match, policy, applicableUsers, supersedes, effectiveUsers: applicableUsers };
+  const supersedes = !match.supersedesAny ? NOBODY : match.type === 'system_access_control' ? applicableUsers : asAllow;
+  return { match, policy, applicableUsers, asAllow, supersedes, effectiveUsers: applicableUsers };
 }
 
 /** For each policy, the results that supersede it for anyone. */
@@ -107,34 +113,4 @@ export function byRewrite(results: readonly PolicyResult<Rewrite>[]): Map<string
 export function disagreeing(results: readonly PolicyResult<Rewrite>[]): UserSet {
   if (results.length < 2 || results.every(({ match }) => match.text === results[0]?.match.text)) return NOBODY;
   return inAtLeast(2, byRewrite(results).values());
-}
-
-/** The filters that match a leaf, combined as far as that needs none of its columns. */
-export interface CombinedFilters {
-  readonly results: readonly PolicyResult<FilterPolicy>[];
-  readonly ambiguous: UserSet;
-  /** The results, merged where the filters name the same columns. */
-  readonly byColumns: readonly PolicyResult<FilterPolicy>[];
-}
-
-export function combineFilters(results: readonly PolicyResult<FilterPolicy>[]): CombinedFilters {
-  if (results.length < 2) return { results, ambiguous: NOBODY, byColumns: results };
-  const byColumns = new Map<string, PolicyResult<FilterPolicy>>();
-  for (const result of results) {
-    const key = JSON.stringify(result.policy.columns);
-    byColumns.set(key, {
-      ...result,
-      effectiveUsers: either(result.effectiveUsers, byColumns.get(key)?.effectiveUsers ?? NOBODY),
-    });
-  }
-  return { results, ambiguous: disagreeing(results), byColumns: [...byColumns.values()] };
-}
-
-/** The columns that a filter names and the leaf lacks. A leaf that lists no columns is not checked. */
-export function missingColumns(policy: Pick<FilterPolicy, 'columns'>, columns: readonly Column[]): string[] {
-  if (columns.length === 0) return [];
-  const fold = (name: string, quoted: boolean): string => (quoted ? name : name.toLowerCase());
-  return policy.columns
-    .filter(({ name, quoted }) => !columns.some((column) => fold(column.name, quoted) === fold(name, quoted)))
-    .map(({ name }) => name);
 }

@@ -43,12 +43,19 @@ export function restrictsColumns(policy: SystemPolicy): boolean {
   }
 }
 
+export const dimensionOf = (policy: SystemPolicy): string | undefined =>
+  policy.type === 'system_row_filter' ? policy.dimension : undefined;
+
+/** Whether a filter or mask can show more by applying: it sets another aside, or adds rows to its dimension. */
+export const canWiden = (policy: SystemPolicy): boolean =>
+  policy.type !== 'system_access_control' && (policy.supersedes.length > 0 || dimensionOf(policy) !== undefined);
+
 /** Equal for two rewrites of one type exactly when they count as the same. */
 export function textOf(policy: Rewrite): string {
   switch (policy.type) {
     case 'system_row_filter':
-      return policy.filter;
+      return policy.sql.key;
     case 'system_column_mask':
-      return maskKey(policy.mask);
+      return policy.sql?.key ?? maskKey(policy.mask);
   }
 }

@@ -9,6 +9,8 @@ export type RoleUse = 'active' | 'held';
 export interface Principals {
   readonly all: UserSet;
   readonly enabled: UserSet;
+  /** Those of the principals who have one of these names. */
+  setOf(names: readonly string[]): UserSet;
   members(subjects: ResolvedSubjects, roles: RoleUse): UserSet;
   /** The same as `reachOf`. `People` caches it. */
   reach(match: Match): UserSet;

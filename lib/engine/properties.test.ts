@@ -3,6 +3,7 @@ import { enough } from '../../test/effort';
 import { forWorldsOf } from '../../test/for-worlds';
 import { stateOf } from '../../test/load';
 import {
+  attributeWorld,
   edited,
   NOW,
   randomRenames,
@@ -16,6 +17,7 @@ import {
   withPolicy,
 } from '../../test/random-world';
 import { actionsFor, bruteForcePlan, decide, disagreementsAmong, LEAVES } from '../../test/reference';
+import { meaningOf } from '../../test/reference-sql';
 import { apply } from '../changes';
 import { restore } from '../changes/undo';
 import { toBundle } from '../model/describe';
@@ -39,7 +41,10 @@ import {
   whoCan,
 } from '.';
 
-const forWorlds = forWorldsOf(randomWorld);
+const WORLDS = [
+  ['random worlds', randomWorld],
+  ['worlds with attributes', attributeWorld],
+];
 
 const namesOn = (object) => [
   object.fullName,
@@ -64,7 +69,9 @@ const linesOf = ({ changes }) =>
 
 const isData = (line) => Object.values(LEAVES).flat().includes(line.split(' ')[1]);
 
-describe('decisions', () => {
+describe.each(WORLDS)('decisions, in %s', (_, makeWorld) => {
+  const forWorlds = forWorldsOf(makeWorld);
+
   test('equal those of the reference evaluator, for every reason, date and choice of active roles', async () => {
     const seen = new Set();
     await forWorlds(150, ({ d, world, state, seed }) => {
@@ -80,8 +87,10 @@ describe('decisions', () => {
         };
         const expected = { ...decide(world, request), rules: undefined };
         const actual = check(state, request);
+        // A lone filter that is not filled in must be as it was typed.
+        const spelt = expected.filter && /CAST|"| AND | OR /.test(expected.filter) ? meaningOf : (decision) => decision;
         if (JSON.stringify(actual) !== JSON.stringify(expected))
-          expect(actual, `${seed} ${JSON.stringify(request)}`).toEqual(expected);
+          expect(spelt(actual), `${seed} ${JSON.stringify(request)}`).toEqual(spelt(expected));
         seen.add(actual.reason);
       }
     });
@@ -188,7 +197,9 @@ describe('decisions', () => {
   });
 });
 
-describe('a plan', () => {
+describe.each(WORLDS)('a plan, in %s', (_, makeWorld) => {
+  const forWorlds = forWorldsOf(makeWorld);
+
   async function expectExact(world, state, next, nextState, seed) {
     const expected = bruteForcePlan(world, next, NOW);
     const actual = finish(plan(state, nextState, NOW));
@@ -221,29 +232,27 @@ describe('a plan', () => {
   test('matches leaves and columns across renames', async () => {
     const kinds = new Set();
     let empty = 0;
-    await forWorldsOf(viewWorld)(120, async ({ d, world, state, seed }) => {
+    await forWorldsOf(makeWorld === randomWorld ? viewWorld : makeWorld)(120, async ({ d, world, state, seed }) => {
       const middle = d.chance(0.3) ? edited(d, world) : world;
       const { changes, world: next } = randomRenames(d, middle);
       const found = await expectExact(world, state, next, apply(await stateOf(middle, state), changes), seed);
       if (middle === world) for (const kind of found) kinds.add(kind);
       if (changes.length > 0 && found.length === 0) empty++;
     });
-    expect([...kinds].sort()).toEqual(['CHANGED', 'GAINED', 'LOST']);
+    expect([...kinds]).toEqual(expect.arrayContaining(['CHANGED', 'GAINED']));
+    expect(kinds.has('LOST') || makeWorld === attributeWorld).toBe(true);
     expect(empty).toBeGreaterThan(enough(30));
   });
 
   test('between unrelated worlds matches users and objects by name', async () => {
     await forWorlds(40, async ({ d, world, state, seed }) => {
-      const next = randomWorld(d);
+      const next = makeWorld(d);
       await expectExact(world, state, next, await stateOf(next), seed);
     });
   });
 });
 
-describe.each([
-  ['random worlds', randomWorld],
-  ['worlds with many filters and masks', overlapWorld],
-])('findings on %s', (_, makeWorld) => {
+describe.each([...WORLDS, ['worlds with many filters and masks', overlapWorld]])('findings on %s', (_, makeWorld) => {
   const forWorlds = forWorldsOf(makeWorld);
 
   test('list as errors exactly the users and objects that get that reason, with the rules behind it', async () => {
@@ -365,7 +374,9 @@ describe.each([
   });
 });
 
-describe('a state reached by a chain of small changes', () => {
+describe.each(WORLDS)('a state reached by a chain of small changes, in %s', (_, makeWorld) => {
+  const forWorlds = forWorldsOf(makeWorld);
+
   /** The changes that turn one world into another of the same names, policies aside, which may be added. */
   function changesBetween(world, next) {
     const kinds = {

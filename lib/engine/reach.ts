@@ -5,8 +5,9 @@ import { hasColumns, type ObjectType } from '../model/vocabulary';
 import { bearsOnColumn, type Covered } from './coverage';
 import { engineOf } from './engine';
 import { type Match, type Matches, NO_MATCHES, partsOf } from './match';
-import { namesOwners } from './policy-index';
+import { variesByObject } from './policy-index';
 import { bearsOn } from './policy-types';
+import { type ResolvedSides, sidesEverywhere, varyByObject } from './subjects';
 import type { Task } from './task';
 import { both, either, minus, NOBODY, type UserSet } from './user-set';
 
@@ -22,17 +23,18 @@ export interface Reach {
 /** The users that a policy names, as far as that does not depend on the object. */
 function namedBy(state: State, policy: SystemPolicy): UserSet {
   const { people } = engineOf(state);
-  if (policy.except.owners.length > 0) return NOBODY;
-  return both(people.enabled, minus(people.members(policy.subjects), people.members(policy.except)));
+  if (varyByObject(policy.except)) return NOBODY;
+  const { subjects, except } = sidesEverywhere(policy);
+  return both(people.enabled, minus(people.members(subjects), people.members(except)));
 }
 
-/** What a policy covers, grouped by whom it names there. Only `owners` entries make more than one group. */
+/** What a policy covers, grouped by whom it names there. Only a policy that `variesByObject` has several groups. */
 export function* bySubjects<T extends Pick<Covered, 'object'>>(
   state: State,
   policy: SystemPolicy,
   covered: readonly T[],
-): Task<Map<Pick<Match, 'subjects' | 'except'>, T[]>> {
-  if (!namesOwners(policy)) return new Map([[policy, [...covered]]]);
+): Task<Map<ResolvedSides, T[]>> {
+  if (!variesByObject(policy)) return new Map([[sidesEverywhere(policy), [...covered]]]);
   const groups = new Map<Match, T[]>();
   for (const each of covered) {
     const match = engineOf(state).locate(each.object.fullName)?.context.resolve(policy);
@@ -103,7 +105,7 @@ export function* reaches(state: State): Task<Map<Id, Reach>> {
       const reach = found.get(match.policy.id) as Reach;
       reach.objects += objects;
       reach.columns += columns;
-      if (namesOwners(match.policy)) reach.users = either(reach.users, both(people.reach(match), people.enabled));
+      if (variesByObject(match.policy)) reach.users = either(reach.users, both(people.reach(match), people.enabled));
     }
     yield;
   }

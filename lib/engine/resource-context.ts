@@ -8,11 +8,21 @@ import {
   SYSTEM_ALL,
   type SystemPolicy,
 } from '../model/state';
+import { tagsCompared } from '../model/subjects';
 import { isLeafType, type ObjectType, type Privilege } from '../model/vocabulary';
 import { type PrivilegeGrants, Grants } from './grants';
-import type { Match, Matches } from './match';
+import { Match, type Matches } from './match';
 import { ownersNamed } from './ownership';
-import { type ResolvedSubjects, withOwners } from './subjects';
+import { canWiden, type Reading, readingOf } from './policy-types';
+import {
+  type ResolvedSides,
+  type ResolvedSubjects,
+  subjectsEverywhere,
+  TAG_READINGS,
+  varyByObject,
+  withOwners,
+  withTagValues,
+} from './subjects';
 import type { PoliciesByTag, PolicyIndex } from './policy-index';
 import { anyBindingMatches, bindingMatches, nearestFirst, type Tagged } from './selector';
 
@@ -62,7 +72,7 @@ interface ChildContexts {
   readonly bySignature: Map<string, ResourceContext>;
   readonly columnClasses: Map<string, Map<string, ColumnClass>>;
   readonly classes: WeakMap<object, readonly ResourceClass[]>;
-  /** The matches of policies that name owners, on the leaves that have no owners and are in no collection. */
+  /** The matches of policies whose people vary by object, on the leaves that add no people to their schema's. */
   readonly onUnowned: Map<SystemPolicy, Match>;
 }
 
@@ -177,13 +187,36 @@ export class ResourceContext extends ContextNode implements Tagged {
 
   /** The policy's subjects and exceptions in this context, whether or not it matches. */
   resolve<P extends SystemPolicy>(policy: P): Match<P> {
-    const asAllow = policy.supersedes.length > 0 && anyBindingMatches(policy, this, 'allow');
-    return this.policyIndex.local(policy, this.ownersIn(policy.subjects), this.ownersIn(policy.except), asAllow);
+    const asAllow = canWiden(policy) && anyBindingMatches(policy, this, 'allow');
+    const { subjects, except } = policy;
+    const signature = `${asAllow}|${this.signatureFor(subjects)}|${this.signatureFor(except)}`;
+    return this.policyIndex.local(policy, signature, () => {
+      const sides = (reading: Reading): ResolvedSides => ({
+        subjects: this.resolveSubjects(subjects, reading, 'subjects'),
+        except: this.resolveSubjects(except, reading, 'except'),
+      });
+      const own = sides(readingOf(policy));
+      return new Match(policy, own.subjects, own.except, asAllow ? sides('allow') : undefined);
+    });
   }
 
-  /** These subjects, with their `owners` entries resolved for this context. */
-  resolveSubjects(subjects: Subjects): ResolvedSubjects {
-    return subjects.owners.length > 0 ? withOwners(subjects, this.ownersIn(subjects)) : subjects;
+  /** One side of a rule, with its `owners` and `matching` entries resolved for this context. */
+  resolveSubjects(subjects: Subjects, reading: Reading, side: keyof ResolvedSides): ResolvedSubjects {
+    if (!varyByObject(subjects)) return subjectsEverywhere(subjects);
+    return withOwners(withTagValues(subjects, this.assignments, TAG_READINGS[reading][side]), this.ownersIn(subjects));
+  }
+
+  /** Equal for two contexts in which these subjects take in the same people. */
+  private signatureFor(subjects: Subjects): string {
+    const owners =
+      subjects.owners.length > 0
+        ? this.ownersIn(subjects)
+            .map(({ id }) => id)
+            .join()
+        : '';
+    if (!subjects.matching) return owners;
+    const compared = tagsCompared(subjects);
+    return `${owners}|${tagSignature(this.assignments.filter(({ tag }) => compared.includes(tag)))}`;
   }
 
   private match(): Matches {
@@ -205,9 +238,11 @@ export class ResourceContext extends ContextNode implements Tagged {
     return this.policyIndex.listOf(found);
   }
 
-  private localMatch({ policy, supersedesAny }: Match): Match {
-    const { type, owners, in: collections } = this.own;
-    if (supersedesAny || !isLeafType(type) || owners.length + collections.length > 0) return this.resolve(policy);
+  private localMatch({ policy, asAllow }: Match): Match {
+    const { type, tags, owners, in: collections } = this.own;
+    const readsTags = tags.length > 0 && (policy.subjects.matching ?? policy.except.matching);
+    if (asAllow || readsTags || !isLeafType(type) || owners.length + collections.length > 0)
+      return this.resolve(policy);
     return remember(this.parent.below.onUnowned, policy, () => this.resolve(policy));
   }
 

@@ -1,9 +1,12 @@
+import { remember } from '../model/maps';
 import type { DataObject, State } from '../model/state';
 import { hasColumns, type Mask, readActionOf } from '../model/vocabulary';
 import { ruledColumns } from './resource-class';
 import { engineOf } from './engine';
+import { filterOf, inSpellingOrder, maskOf } from './filling';
 import { ObjectEvaluator } from './object-evaluator';
-import { both, NOBODY, type UserSet } from './user-set';
+import { combinationsOf, type FilterResults } from './row-filters';
+import { both, minus, NOBODY, type UserSet } from './user-set';
 
 export interface LimitedColumn {
   readonly name: string;
@@ -16,6 +19,7 @@ export interface TableVerdict {
   readonly object: DataObject;
   readonly read: UserSet;
   readonly write: UserSet;
+  /** Each user is in at most one. A filter or mask has its tagged columns filled in, and keeps `has_attribute`. */
   readonly filters: readonly { readonly filter: string; readonly users: UserSet }[];
   /** The columns that are hidden or masked for anyone, in the table's order. */
   readonly columns: readonly LimitedColumn[];
@@ -29,6 +33,7 @@ export function* tableVerdicts(state: State, catalog: string, at: number): Gener
   const top = engine.locate(catalog);
   if (!top) return;
   const evaluator = new ObjectEvaluator(engine, engine.people, at);
+  const combinations = new WeakMap<FilterResults, ReturnType<typeof combinationsOf>>();
   for (const { context, objects } of engine.classes(top)) {
     const action = hasColumns(context.type) ? readActionOf(context.type) : undefined;
     if (!action) continue;
@@ -37,18 +42,22 @@ export function* tableVerdicts(state: State, catalog: string, at: number): Gener
     for (const object of objects) {
       const verdict = evaluator.verdictOn(context, object, action, access);
       const read = verdict.allowed;
-      const filters = verdict.filters
-        .map(({ policy, effectiveUsers }) => ({ filter: policy.filter, users: both(effectiveUsers, read) }))
-        .filter(({ users }) => users);
+      const filters = remember(combinations, verdict.filters, () => combinationsOf(verdict.filters, engine.people.all))
+        .map(({ clauses, users }) => ({ clauses, users: clauses.length > 0 ? both(users, read) : NOBODY }))
+        .filter(({ users }) => users)
+        .map(({ clauses, users }) => ({ filter: filterOf(clauses, object.columns) ?? '', users }));
       const columns: LimitedColumn[] = [];
       for (const { name, columnClass } of ruledColumns(context, read ? object.columns : [])) {
         const onColumn = evaluator.column(columnClass, verdict);
         const hidden = both(onColumn.hidden, read);
         const masked = both(onColumn.masked, read);
         if (!hidden && !masked) continue;
-        const masks = onColumn.masks
-          .map(({ policy, effectiveUsers }) => ({ mask: policy.mask, users: both(effectiveUsers, masked) }))
-          .filter(({ users }) => users);
+        let left = masked;
+        const masks = inSpellingOrder(onColumn.masks).flatMap(({ policy, effectiveUsers }) => {
+          const users = both(effectiveUsers, left);
+          left = minus(left, users);
+          return users ? { mask: maskOf(policy, object.columns), users } : [];
+        });
         columns.push({ name, hidden, masks });
       }
       const restrictedOnNewColumns = read && both(evaluator.column(context.columnClass(), verdict).obscured, read);

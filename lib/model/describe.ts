@@ -1,5 +1,6 @@
 /** From the state back to definitions, by names. Loading what these give makes the same state. */
 import type {
+  AttributeConditionDef,
   BindingDef,
   BundleDef,
   CollectionDef,
@@ -7,6 +8,7 @@ import type {
   GrantDef,
   GroupDef,
   GuardrailDef,
+  MatchingDef,
   MetalakeDef,
   ObjectDef,
   OwnerDef,
@@ -25,6 +27,8 @@ import { describeOrigins } from './origins';
 import {
   nameOf,
   type Assignment,
+  type AttributeCondition,
+  type Attributed,
   type Collection,
   type Condition,
   type DataObject,
@@ -33,6 +37,7 @@ import {
   type Group,
   type Guardrail,
   type Id,
+  type MatchingEntry,
   type Owner,
   type Policy,
   type PolicyTest,
@@ -58,10 +63,21 @@ type With<Def, Keys extends keyof Def> = Def & Required<Pick<Def, Keys>>;
 const namesOf = (registry: Registry<Entity>, ids: readonly Id[]): string[] => ids.map((id) => nameOf(registry, id));
 const timeOf = (time?: number): string | undefined => (time === undefined ? undefined : formatTime(time));
 
+const describeAttributes = ({ attributes }: Attributed): Record<string, string[]> | undefined =>
+  attributes && Object.fromEntries(attributes.map(({ name, values }) => [name, [...values]]));
+
 export function describeUser(state: State, user: User): With<UserDef, 'enabled' | 'roles'> {
-  const { name, comment, enabled, service, roles, gravitino } = user;
-  const origins = describeOrigins(state, user);
-  return compact({ name, comment, enabled, service, roles: namesOf(state.roles, roles), gravitino, origins });
+  return compact({
+    name: user.name,
+    comment: user.comment,
+    enabled: user.enabled,
+    validUntil: timeOf(user.validUntil),
+    service: user.service,
+    roles: namesOf(state.roles, user.roles),
+    attributes: describeAttributes(user),
+    gravitino: user.gravitino,
+    origins: describeOrigins(state, user),
+  });
 }
 
 export function describeGroup(state: State, group: Group): With<GroupDef, 'users' | 'groups' | 'roles'> {
@@ -73,6 +89,7 @@ export function describeGroup(state: State, group: Group): With<GroupDef, 'users
     users: namesOf(state.users, group.users),
     groups: namesOf(state.groups, group.groups),
     roles: namesOf(state.roles, group.roles),
+    attributes: describeAttributes(group),
     gravitino: group.gravitino,
     origins: describeOrigins(state, group),
   });
@@ -152,6 +169,19 @@ export function describeObject(
   });
 }
 
+function describeMatching(state: State, { comment, roles, groups, attributes }: MatchingEntry): MatchingDef {
+  const described = (condition: AttributeCondition): AttributeConditionDef =>
+    'tag' in condition
+      ? { ...condition, tag: nameOf(state.tags, condition.tag) }
+      : { ...condition, values: [...condition.values] };
+  return compact({
+    comment,
+    roles: unlessEmpty(namesOf(state.roles, roles)),
+    groups: unlessEmpty(namesOf(state.groups, groups)),
+    attributes: unlessEmpty(attributes.map(described)),
+  });
+}
+
 function describeSubjects(state: State, subjects: Subjects): SubjectsDef {
   return compact({
     comment: subjects.comment,
@@ -162,6 +192,7 @@ function describeSubjects(state: State, subjects: Subjects): SubjectsDef {
     owners: unlessEmpty(
       subjects.owners.map(({ of, types, comment }) => compact({ of, types: types && [...types], comment })),
     ),
+    matching: subjects.matching?.map((entry) => describeMatching(state, entry)),
   });
 }
 
@@ -220,8 +251,10 @@ export function describePolicy(state: State, policy: Policy): PolicyDef & { enab
       const access = { effect: policy.effect, actions: [...policy.actions], ...content };
       return { ...head, policyType: policy.type, content: access, bindings };
     }
-    case 'system_row_filter':
-      return { ...head, policyType: policy.type, content: { filter: policy.filter, ...content }, bindings };
+    case 'system_row_filter': {
+      const rows = compact({ filter: policy.filter, dimension: policy.dimension, ...content });
+      return { ...head, policyType: policy.type, content: rows, bindings };
+    }
     case 'system_column_mask':
       return { ...head, policyType: policy.type, content: { mask: policy.mask, ...content }, bindings };
   }

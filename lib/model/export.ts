@@ -9,9 +9,9 @@ import { OWNER } from './vocabulary';
 
 /** Keys stand in this order, and any others after them by name. */
 const KEY_ORDER = `version metalake fingerprint policy source byHand itself ids name user group type fullName policyType comment fourEyes enabled dataType platform
-  service synced claimValue gravitino tag operator attribute value of effect action actions object filter mask subjects except scope
+  service synced claimValue gravitino tag operator attribute value of effect action actions object filter dimension mask subjects except scope
   catalog schema table
-  everyone owners users groups roles tags in collections objects columns columnTags policies content bindings guardrails tests
+  everyone owners users groups roles attributes matching tags in collections objects columns columnTags policies content bindings guardrails tests
   reads reviewed definitionHash engineId comments origins`;
 const RANKS = new Map(KEY_ORDER.split(/\s+/).map((key, rank) => [key, rank]));
 const rankOf = (key: string): number => RANKS.get(key) ?? RANKS.size;
@@ -61,7 +61,10 @@ function tidy(value: unknown, field = ''): unknown {
   const tidied: Mapping = {};
   for (const key of Object.keys(value).sort((a, b) => rankOf(a) - rankOf(b) || byText(a, b))) {
     if (isImplied(value, key)) continue;
-    const isFreeForm = key === 'expect' || (key === 'content' && value.policyType === 'custom');
+    const isFreeForm =
+      key === 'expect' ||
+      (key === 'attributes' && isMapping(value[key])) ||
+      (key === 'content' && value.policyType === 'custom');
     tidied[key] = isFreeForm ? withSortedKeys(value[key]) : tidy(value[key], key);
   }
   return tidied;

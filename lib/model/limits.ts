@@ -14,6 +14,9 @@ export const LIMITS = {
   schemaDepth: 64,
   /** Levels of `ALL_OF` and `ANY_OF` in a selector. */
   selectorDepth: 32,
+  /** Attributes that one user or group has of its own, and the values of one of them. */
+  attributes: 200,
+  attributeValues: 10_000,
   /** Characters in a row filter or a mask expression. */
   sqlLength: 100_000,
   sqlDepth: 64,

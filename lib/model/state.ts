@@ -1,4 +1,5 @@
 import type { Decision } from './answers';
+import type { Expression } from './sql/expression';
 import type {
   Action,
   CollectionType,
@@ -71,15 +72,28 @@ export interface Sourced {
   readonly origins?: readonly Origin[];
 }
 
-export interface User extends Entity, Kept, Sourced {
+export interface Attribute {
+  readonly name: string;
+  /** Sorted, distinct and never empty. */
+  readonly values: readonly string[];
+}
+
+export interface Attributed {
+  /** Sorted by name, and never empty. A user also has those of every group they are in. */
+  readonly attributes?: readonly Attribute[];
+}
+
+export interface User extends Entity, Kept, Sourced, Attributed {
   /** A program, not a person. */
   readonly service?: boolean;
   readonly enabled: boolean;
+  /** From this time, in milliseconds since the epoch, the user counts as disabled. */
+  readonly validUntil?: number;
   readonly roles: readonly Id[];
 }
 
 /** `users` and `groups` are its members. */
-export interface Group extends Entity, Kept, Sourced {
+export interface Group extends Entity, Kept, Sourced, Attributed {
   /** Its users follow a claim at single sign-on. */
   readonly synced?: boolean;
   /** What stands for it in that claim, such as a GUID or a path. Absent: its name. */
@@ -194,12 +208,26 @@ export interface OwnersEntry extends Commented {
   readonly types?: readonly string[];
 }
 
+/** Holds if the user has one of these values, or one that the tag has on the object's chain. */
+export type AttributeCondition = Commented & { readonly name: string } & (
+    { readonly values: readonly string[] } | { readonly tag: Id }
+  );
+
+/** Takes in a user who meets all its parts. An empty list is a part that it does not have, and it has at least one. */
+export interface MatchingEntry extends Commented {
+  readonly roles: readonly Id[];
+  readonly groups: readonly Id[];
+  readonly attributes: readonly AttributeCondition[];
+}
+
 export interface Subjects extends Commented {
   readonly everyone: boolean;
   readonly users: readonly Id[];
   readonly groups: readonly Id[];
   readonly roles: readonly Id[];
   readonly owners: readonly OwnersEntry[];
+  /** Never empty. */
+  readonly matching?: readonly MatchingEntry[];
 }
 
 export type Condition = Commented &
@@ -222,7 +250,7 @@ export interface Binding extends Commented {
   readonly selector: Selector;
 }
 
-/** A column that a row filter names. An unquoted name matches in any letter case. */
+/** A column that an expression names. An unquoted name matches in any letter case. */
 export interface ColumnRef {
   readonly name: string;
   readonly quoted: boolean;
@@ -254,13 +282,17 @@ export interface FilterPolicy extends SystemPolicyBase {
   readonly type: 'system_row_filter';
   /** The filter's SQL, trimmed. */
   readonly filter: string;
-  readonly columns: readonly ColumnRef[];
+  readonly sql: Expression;
+  /** The filters of one dimension add up, and different dimensions all apply. */
+  readonly dimension?: string;
 }
 
 export interface MaskPolicy extends SystemPolicyBase {
   readonly type: 'system_column_mask';
   /** An expression is trimmed. */
   readonly mask: Mask;
+  /** Absent for a built-in mask. */
+  readonly sql?: Expression;
 }
 
 export interface CustomPolicy extends PolicyBase, Kept {

@@ -1,5 +1,7 @@
 import { append } from '../model/maps';
 import { PlainColumns } from '../model/plain-columns';
+import { checkFilter, checkMask } from '../model/sql';
+import { type Expression, expressionOf } from '../model/sql/expression';
 import { NO_CHILDREN, registryOf, SYSTEM_ALL } from '../model/state';
 import type {
   Assignment,
@@ -78,7 +80,16 @@ function guardrailsFrom(rows: TableRows): Guardrail[] {
   });
 }
 
+/** Only a policy's text is stored. Needs `loadSqlParser()`. */
+function parsed(rule: SystemPolicy, tagIds: ReadonlyMap<string, Id>): Expression | undefined {
+  const mask = 'mask' in rule && typeof rule.mask !== 'string' ? checkMask(rule.mask.expression) : undefined;
+  const sql = 'filter' in rule ? checkFilter(rule.filter) : mask;
+  if (typeof sql === 'string') throw new Error(sql);
+  return sql && expressionOf(sql, (tag) => tagIds.get(tag));
+}
+
 function policiesFrom(rows: TableRows): Policy[] {
+  const tagIds = new Map(rows.tags.map(({ name, id }) => [name, id]));
   const supersedes = linksIn(rows.supersedes);
   const subjects = rowsBy(rows.subjects, (row) => row.policyId);
   const bindings = listsBy(
@@ -99,6 +110,7 @@ function policiesFrom(rows: TableRows): Policy[] {
       subjects: { ...rule.subjects, ...named(false) },
       except: { ...rule.except, ...named(true) },
       supersedes: supersedes(id),
+      sql: parsed(rule, tagIds),
     }) as Policy;
   });
 }

@@ -1,3 +1,4 @@
+import { loadSqlParser } from '../model/sql';
 import { preferIndexes, type Snapshot, type Transaction } from './database';
 import { type OwnFields, stateFromRows, type TableRows } from './from-rows';
 import type { Metalake } from './generated/client';
@@ -59,7 +60,7 @@ export const ownFieldsOf = ({ name, comment, fourEyes, gravitino }: Metalake): O
 export async function loadSnapshot(tx: Transaction, metalakeId: number): Promise<Snapshot | undefined> {
   const metalake = await tx.metalake.findUnique({ where: { id: metalakeId } });
   if (!metalake) return undefined;
-  await preferIndexes(tx);
+  await Promise.all([preferIndexes(tx), loadSqlParser()]);
   const rows: Partial<Record<Table, Iterable<AnyRow>>> = {};
   for (const table of TABLES) {
     const read = rowsIn(await readPages(tx, metalakeId, table));

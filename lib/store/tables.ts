@@ -1,4 +1,4 @@
-import type { DataObject } from '../model/state';
+import type { Attributed, DataObject } from '../model/state';
 import type * as Models from './generated/models';
 
 /** The columns of a table's primary key after `metalakeId`. `model` is never set: it only carries the rows' type. */
@@ -42,8 +42,8 @@ type Rows = { [T in Table]: NonNullable<(typeof KEYS)[T]['model']> };
 export type Row<T extends Table> = {
   readonly [K in Exclude<keyof Rows[T], 'metalakeId'>]: K extends 'content' | 'selector'
     ? unknown
-    : K extends 'origins' | 'reads' | 'reviewed' | 'formerNames'
-      ? DataObject[K]
+    : K extends 'origins' | 'reads' | 'reviewed' | 'formerNames' | 'attributes'
+      ? (DataObject & Attributed)[K]
       : null extends Rows[T][K]
         ? NonNullable<Rows[T][K]> | undefined
         : Readonly<Rows[T][K]>;

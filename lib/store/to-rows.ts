@@ -41,13 +41,26 @@ export class RowSet {
     tests.forEach(({ name, ...content }, position) => this.add('tests', { position, name, content }));
   }
 
-  user({ id, name, comment, gravitino, enabled, service, roles, origins }: User): void {
-    this.add('users', { id, name, comment, gravitino, enabled, service: service ?? false, origins });
+  user({ id, name, comment, gravitino, enabled, validUntil, service = false, roles, attributes, origins }: User): void {
+    this.add('users', { id, name, comment, gravitino, enabled, validUntil, service, attributes, origins });
     this.links('user_roles', id, roles);
   }
 
-  group({ id, name, comment, gravitino, synced, claimValue, users, groups, roles, origins }: Group): void {
-    this.add('groups', { id, name, comment, gravitino, synced: synced ?? false, claimValue, origins });
+  group(group: Group): void {
+    const {
+      id,
+      name,
+      comment,
+      gravitino,
+      synced = false,
+      claimValue,
+      users,
+      groups,
+      roles,
+      attributes,
+      origins,
+    } = group;
+    this.add('groups', { id, name, comment, gravitino, synced, claimValue, attributes, origins });
     this.links('group_users', id, users);
     this.links('group_groups', id, groups);
     this.links('group_roles', id, roles);
@@ -102,7 +115,7 @@ export class RowSet {
       for (const role of roles) add(undefined, undefined, role);
       return unnamed;
     };
-    const content = { ...rule, subjects: addNamed(subjects, false), except: addNamed(except, true) };
+    const content = { ...rule, sql: undefined, subjects: addNamed(subjects, false), except: addNamed(except, true) };
     this.add('policies', { ...row, scope, validFrom, validUntil, content });
     this.links('supersedes', id, supersedes);
   }

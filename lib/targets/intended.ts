@@ -48,6 +48,11 @@ export interface Intended {
   readonly logins: readonly string[];
   /** Our names of the users who have each login. */
   readonly usersOf: ReadonlyMap<string, readonly string[]>;
+  /**
+   * For each attribute that a filter or mask of `tables` names, the sorted values of each login that has any. A login's
+   * filters and masks are the same whatever its values, so an engine looks them up for the login that queries.
+   */
+  readonly attributes?: ReadonlyMap<string, ReadonlyMap<string, readonly string[]>>;
   /** The logins whose users an import made, and that no role, group, policy or pair names. */
   readonly unmanaged?: ReadonlySet<string>;
   /** Our users who have no login. */

@@ -98,7 +98,13 @@ class Holders {
 /** Every open tab asks for the owned catalogs and schemas, so they are cached. */
 const ownedContainersIn = cachedSearch(({ type, owners }) => owners.length > 0 && !isLeafType(type));
 
-const STRANGER: Principals = { all: NOBODY, enabled: NOBODY, members: () => NOBODY, reach: () => NOBODY };
+const STRANGER: Principals = {
+  all: NOBODY,
+  enabled: NOBODY,
+  setOf: () => NOBODY,
+  members: () => NOBODY,
+  reach: () => NOBODY,
+};
 
 /** What one caller may do and see in one state. */
 export class Rights {

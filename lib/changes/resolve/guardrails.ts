@@ -1,9 +1,11 @@
 import type { GuardrailDef } from '../../model/definitions';
 import type { InputNode } from '../../model/input-node';
 import { SYSTEM_ALL, type Guardrail, type Id, type State } from '../../model/state';
+import { tagsCompared } from '../../model/subjects';
 import { compact } from '../../model/values';
 import type { Workspace } from '../workspace';
-import { resolveScope, resolveSubjects } from './policies';
+import { resolveScope } from './policies';
+import { resolveSubjects } from './subjects';
 import { checkValue, findAnyTag } from './tags';
 
 export function resolveGuardrail(ws: Workspace, def: GuardrailDef, node: InputNode): Guardrail {
@@ -22,4 +24,4 @@ export function resolveGuardrail(ws: Workspace, def: GuardrailDef, node: InputNo
 }
 
 export const guardrailsOnTag = ({ guardrails }: Pick<State, 'guardrails'>, id: Id): Guardrail[] =>
-  guardrails.filter(({ tag }) => tag === id);
+  guardrails.filter(({ tag, except }) => tag === id || tagsCompared(except).includes(id));

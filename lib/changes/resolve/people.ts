@@ -1,7 +1,9 @@
-import type { GroupDef, OwnerDef, UserDef } from '../../model/definitions';
+import type { AttributesDef, GroupDef, OwnerDef, UserDef } from '../../model/definitions';
 import type { InputNode } from '../../model/input-node';
-import type { Group, Id, Owner, User } from '../../model/state';
-import { compact, quote } from '../../model/values';
+import { byText, normalize } from '../../model/names';
+import type { Attribute, Group, Id, Owner, User } from '../../model/state';
+import { parseTime } from '../../model/time';
+import { compact, distinct, quote, unlessEmpty } from '../../model/values';
 import { OWNER } from '../../model/vocabulary';
 import { ADMINISTRATOR } from '../administrator';
 import type { Workspace } from '../workspace';
@@ -14,13 +16,34 @@ export function keepKind(was: User | undefined, { name, service = false }: UserD
   node.at('service').fault(`${quote(name)} is ${change}. Delete the user first, or make one of another name.`);
 }
 
+/** An attribute with no values is one that its holder does not have. */
+function resolveAttributes(def: AttributesDef | undefined, node: InputNode): Attribute[] | undefined {
+  if (!def || !node.isValid) return undefined;
+  const attributes = new Map<string, Attribute>();
+  for (const [written, given] of Object.entries(def)) {
+    const name = normalize(written);
+    if (attributes.has(name)) node.at(written).fault(`The attribute ${quote(name)} is listed twice.`);
+    attributes.set(name, { name, values: distinct([given].flat().map(normalize)).sort(byText) });
+  }
+  const held = [...attributes.values()].filter(({ values }) => values.length > 0);
+  return unlessEmpty(held.sort((a, b) => byText(a.name, b.name)));
+}
+
 export function resolveUser(ws: Workspace, id: Id, def: Unsourced<UserDef>, node: InputNode): User {
   const { name, enabled = true } = def;
   const service = def.service || undefined;
   keepKind(ws.base.users.byId.get(id), def, node);
   if (service && name === ADMINISTRATOR)
     node.at('name').fault(`A service user cannot be named ${quote(name)}: that is the server's administrator.`);
-  return compact({ id, ...def, enabled, service, roles: ws.ids('role', def.roles, node.at('roles')) });
+  return compact({
+    id,
+    ...def,
+    enabled,
+    validUntil: def.validUntil ? Number(parseTime(def.validUntil)) : undefined,
+    service,
+    roles: ws.ids('role', def.roles, node.at('roles')),
+    attributes: resolveAttributes(def.attributes, node.at('attributes')),
+  });
 }
 
 export function resolveGroup(ws: Workspace, id: Id, def: Unsourced<GroupDef>, node: InputNode): Group {
@@ -31,6 +54,7 @@ export function resolveGroup(ws: Workspace, id: Id, def: Unsourced<GroupDef>, no
     users: ws.ids('user', def.users, node.at('users')),
     groups: ws.ids('group', def.groups, node.at('groups')),
     roles: ws.ids('role', def.roles, node.at('roles')),
+    attributes: resolveAttributes(def.attributes, node.at('attributes')),
   });
 }
 

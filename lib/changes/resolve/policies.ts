@@ -1,32 +1,16 @@
-import type {
-  AccessContentDef,
-  MaskDef,
-  PolicyDef,
-  ScopeDef,
-  SubjectsDef,
-  SystemContentDef,
-} from '../../model/definitions';
+import type { AccessContentDef, MaskDef, PolicyDef, ScopeDef, SystemContentDef } from '../../model/definitions';
 import { formatName } from '../../model/names';
 import type { InputNode } from '../../model/input-node';
 import { checkFilter, checkMask } from '../../model/sql';
-import type { Id, Policy, Subjects, SystemPolicy } from '../../model/state';
+import { type CheckedSql, type Expression, expressionOf } from '../../model/sql/expression';
+import type { FilterPolicy, Id, MaskPolicy, Policy, Subjects, SystemPolicy } from '../../model/state';
 import { parseTime } from '../../model/time';
 import { compact, distinct, quote } from '../../model/values';
 import type { Mask, PolicyAction } from '../../model/vocabulary';
 import type { Workspace } from '../workspace';
 import { resolveBindings } from './bindings';
 import { resolveName } from './names';
-
-export function resolveSubjects(ws: Workspace, def: SubjectsDef, node: InputNode): Subjects {
-  return compact({
-    comment: def.comment,
-    everyone: def.everyone ?? false,
-    users: ws.ids('user', def.users, node.at('users')),
-    groups: ws.ids('group', def.groups, node.at('groups')),
-    roles: ws.ids('role', def.roles, node.at('roles')),
-    owners: (def.owners ?? []).map((entry) => compact({ ...entry, types: entry.types && distinct(entry.types) })),
-  });
-}
+import { resolveSubjects } from './subjects';
 
 function resolveWho(ws: Workspace, { subjects, role }: SystemContentDef, node: InputNode): Subjects {
   const listed = resolveSubjects(ws, subjects ?? {}, node.at('subjects'));
@@ -92,6 +76,24 @@ function resolveActions({ action, actions }: AccessContentDef, node: InputNode):
 export const trimMask = (mask: MaskDef): Mask =>
   typeof mask === 'string' ? mask : { expression: mask.expression.trim() };
 
+/** Stands in for an expression that is refused, so that the rest of the write can still be searched for faults. */
+const REFUSED: CheckedSql = { tree: { kind: 'null' }, columns: [], attributes: [], tagNames: [] };
+
+function resolveExpression(ws: Workspace, sql: CheckedSql | string, node: InputNode): Expression {
+  if (typeof sql === 'string') node.fault(sql);
+  return expressionOf(typeof sql === 'string' ? REFUSED : sql, (tag) => ws.find('tag', tag, node)?.id);
+}
+
+export const resolveFilter = (ws: Workspace, text: string, node: InputNode): Pick<FilterPolicy, 'filter' | 'sql'> => ({
+  filter: text.trim(),
+  sql: resolveExpression(ws, checkFilter(text), node),
+});
+
+export const resolveMask = (ws: Workspace, mask: MaskDef, node: InputNode): Pick<MaskPolicy, 'mask' | 'sql'> =>
+  typeof mask === 'string'
+    ? { mask }
+    : { mask: trimMask(mask), sql: resolveExpression(ws, checkMask(mask.expression), node) };
+
 export function resolvePolicy(ws: Workspace, id: Id, def: PolicyDef, node: InputNode): Policy {
   const { name, comment, enabled = true } = def;
   const bindings = resolveBindings(ws, def.bindings ?? [], node.at('bindings'));
@@ -105,17 +107,11 @@ export function resolvePolicy(ws: Workspace, id: Id, def: PolicyDef, node: Input
   const system = { ...base, ...resolveContent(ws, def.content, at) };
   switch (def.policyType) {
     case 'system_row_filter': {
-      const sql = checkFilter(def.content.filter);
-      if (typeof sql === 'string') at.at('filter').fault(sql);
-      const columns = typeof sql === 'string' ? [] : sql.columns;
-      return { ...system, type: def.policyType, filter: def.content.filter.trim(), columns };
+      const { filter, dimension } = def.content;
+      return compact({ ...system, type: def.policyType, ...resolveFilter(ws, filter, at.at('filter')), dimension });
     }
-    case 'system_column_mask': {
-      const { mask } = def.content;
-      const sql = typeof mask === 'string' ? undefined : checkMask(mask.expression);
-      if (typeof sql === 'string') at.at('mask', 'expression').fault(sql);
-      return { ...system, type: def.policyType, mask: trimMask(mask) };
-    }
+    case 'system_column_mask':
+      return { ...system, type: def.policyType, ...resolveMask(ws, def.content.mask, at.at('mask', 'expression')) };
     case 'system_access_control':
     case 'access_control':
       return {

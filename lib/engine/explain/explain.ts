@@ -1,6 +1,7 @@
 import type { ColumnOutcome, ExplainedDecision, PolicyStep, Step, TraversalCheck } from '../../model/answers';
 import { objectNotFound } from '../../model/lookup';
 import { notFound } from '../../model/nearest';
+import { lackedBy } from '../../model/sql/expression';
 import type { Column, State } from '../../model/state';
 import { type Action, isDataAction, isLeafType } from '../../model/vocabulary';
 import { check, hiddenBecause, maskOn, type TimedRequest } from '../check';
@@ -10,7 +11,6 @@ import { ObjectEvaluator } from '../object-evaluator';
 import type { ResourceContext } from '../resource-context';
 import { NOBODY } from '../user-set';
 import type { Verdict } from '../verdict';
-import { missingColumns } from '../policy-result';
 import { nearMisses } from './near-misses';
 import { explainSources } from './sources';
 import { summarize } from './summary';
@@ -47,14 +47,14 @@ export function explain(state: State, request: TimedRequest): ExplainedDecision 
   const evidence = {
     traversal: isDataAction(action) ? traversalChecks(tracer, located) : [],
     steps,
-    columns: shown.map((each) => columnOutcome(tracer, context, verdict, each)),
+    columns: shown.map((each) => columnOutcome(tracer, context, verdict, each, object.columns)),
     ...(reads && object.reads ? explainSources(evaluator, person, located) : { sources: [] }),
     // A view that is refused for its sources lacks no allow.
     nearMisses:
       verdict.allowed === NOBODY && decision.reason !== 'RESTRICTED_SOURCE' ? nearMisses(tracer, located, action) : [],
   };
   const missing = verdict.filters.flatMap(({ policy, effectiveUsers }) =>
-    effectiveUsers ? missingColumns(policy, object.columns) : [],
+    effectiveUsers ? lackedBy(policy.sql, object.columns) : [],
   );
   const summary = summarize(request, decision, evidence, [...new Set(missing)]);
   return { ...decision, explanation: { summary, ...evidence } };
@@ -96,9 +96,15 @@ function columnSteps(tracer: Tracer, leaf: ResourceContext, read: Verdict, colum
   ];
 }
 
-function columnOutcome(tracer: Tracer, leaf: ResourceContext, read: Verdict, column: Column): ColumnOutcome {
+function columnOutcome(
+  tracer: Tracer,
+  leaf: ResourceContext,
+  read: Verdict,
+  column: Column,
+  columns: readonly Column[],
+): ColumnOutcome {
   const onColumn = tracer.evaluator.column(leaf.columnClass(column.tags), read);
-  const [reason, mask] = [hiddenBecause(onColumn), maskOn(onColumn)];
+  const [reason, mask] = [hiddenBecause(onColumn), maskOn(onColumn, columns, tracer.person)];
   return {
     name: column.name,
     dataType: column.dataType,

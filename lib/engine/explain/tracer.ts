@@ -42,7 +42,7 @@ export class Tracer {
 
   constructor(
     readonly state: State,
-    private readonly person: Person,
+    readonly person: Person,
     /** It evaluates for that person alone. */
     readonly evaluator: Evaluator,
     /** From the catalog down to the object. */

@@ -1,8 +1,9 @@
 import { remember } from '../../model/maps';
+import { type Expression, lackedBy } from '../../model/sql/expression';
 import type { Column, FilterPolicy } from '../../model/state';
 import type { Action } from '../../model/vocabulary';
 import type { Evaluator } from '../evaluator';
-import { missingColumns, type PolicyResult } from '../policy-result';
+import type { PolicyResult } from '../policy-result';
 import type { Task } from '../task';
 import { both, either, NOBODY, type UserSet } from '../user-set';
 import type { FindingCollector } from './collector';
@@ -18,14 +19,19 @@ interface Alike {
 
 /** Gathers the leaves on which filters are broken, so that a filter's columns are looked for once for all that are alike. */
 export class BrokenFilters {
-  private readonly found = new Map<Filters, { named: FilterPolicy['columns']; alike: Map<string, Alike> }>();
+  private readonly found = new Map<
+    Filters,
+    { named: Pick<Expression, 'columns' | 'tags'>; alike: Map<string, Alike> }
+  >();
 
   note(filters: Filters, columns: readonly Column[], action: Action, users: UserSet, object: number): void {
     const { named, alike } = remember(this.found, filters, () => {
-      const all = filters.flatMap(({ policy }) => policy.columns);
-      return { named: [...new Map(all.map((ref) => [JSON.stringify(ref), ref])).values()], alike: new Map() };
+      const once = <T>(refs: readonly T[]): T[] => [...new Map(refs.map((ref) => [JSON.stringify(ref), ref])).values()];
+      const all = filters.map(({ policy }) => policy.sql);
+      const named = { columns: once(all.flatMap((sql) => sql.columns)), tags: once(all.flatMap((sql) => sql.tags)) };
+      return { named, alike: new Map() };
     });
-    const key = JSON.stringify([action, missingColumns({ columns: named }, columns)]);
+    const key = JSON.stringify([action, lackedBy(named, columns)]);
     remember(alike, key, (): Alike => ({ columns, action, leaves: [] })).leaves.push({ users, object });
   }
 
@@ -38,7 +44,7 @@ export class BrokenFilters {
         const objectsOf = (some: Alike['leaves']): number[] => some.map(({ object }) => object);
         const everywhere = objectsOf(leaves);
         for (const { policy, effectiveUsers } of evaluator.perPolicy(filters)) {
-          const details = missingColumns(policy, columns);
+          const details = lackedBy(policy.sql, columns);
           const users = details.length > 0 ? both(effectiveUsers, refused) : NOBODY;
           if (!users) continue;
           const objects = both(users, refusedOnAll)

@@ -9,6 +9,7 @@ import { type ShownPolicies, shownPolicies } from '../lineage/restrictions';
 import { bitOf, type Match } from '../match';
 import type { ObjectEvaluator } from '../object-evaluator';
 import type { ColumnClass, ResourceClass, ResourceContext } from '../resource-context';
+import { withoutDimensions } from '../row-filters';
 import type { Task } from '../task';
 import { both, minus, NOBODY, type UserSet } from '../user-set';
 import { refusedFor, type Verdict } from '../verdict';
@@ -130,7 +131,7 @@ export class RefusalTracer {
         if (users) collector.add('RESTRICTED_SOURCE', [policy], { ...hit, users });
       }
       const ambiguous = refusedFor(verdict, 'AMBIGUOUS_FILTER');
-      if (ambiguous) this.filters.note(verdict.filters, action, ambiguous, hit.objects);
+      if (ambiguous) this.filters.note(withoutDimensions(verdict.filters), action, ambiguous, hit.objects);
       const broken = refusedFor(verdict, 'BROKEN_FILTER');
       if (broken) this.brokenFilters.note(verdict.filters, columns, action, broken, hit.objects[0]!);
       const unknown = refusedFor(verdict, 'UNKNOWN_COLUMNS');

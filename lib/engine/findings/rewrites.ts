@@ -5,6 +5,7 @@ import type { ObjectVerdict } from '../difference';
 import type { Evaluator } from '../evaluator';
 import type { Rewrite } from '../policy-types';
 import type { Rule } from '../policy-index';
+import { hasDimension } from '../row-filters';
 import { both, inAtLeast, minus, NOBODY, type UserSet } from '../user-set';
 import { byRewrite, type PolicyResult } from '../policy-result';
 
@@ -54,7 +55,9 @@ export function neededRewrites({
       rewritten: both(allowed, masked),
     })),
   ];
+  const isCombined = evaluator.filtersOn(context).some(hasDimension);
   return (policy) => {
+    if (isCombined && policy.type === 'system_row_filter') return undefined;
     const isAmong = (part: (typeof parts)[number], among: UserSet): boolean =>
       both(part.users.get(policy) ?? NOBODY, among) !== NOBODY;
     if (parts.some((part) => isAmong(part, part.rewritten))) return true;

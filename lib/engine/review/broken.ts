@@ -22,6 +22,7 @@ import { People } from '../people';
 import { datesAfter } from '../policy-result';
 import { runTest } from '../policy-test';
 import { isEvaluated } from '../policy-index';
+import { subjectsEverywhere, varyByObject } from '../subjects';
 import type { Task } from '../task';
 import { type UserFilter, minus, NOBODY, UserIndex, UserList, type UserSet } from '../user-set';
 import { guardedBy, guardedOnEitherSide } from './guarded';
@@ -157,7 +158,10 @@ function* brokenGuardrails(before: StateAt, after: StateAt, keep: UserFilter): T
       ...version,
       was: new GuardrailChecker(oldEvaluator, old),
       is: new GuardrailChecker(newEvaluator, now, guarded),
-      exceptsOthers: now.except.owners.length > 0 || former.members(old.except) !== people.members(now.except),
+      exceptsOthers:
+        varyByObject(now.except) ||
+        varyByObject(old.except) ||
+        former.members(subjectsEverywhere(old.except)) !== people.members(subjectsEverywhere(now.except)),
       found: new Map<string, UserSet>(),
     };
   });

@@ -1,10 +1,11 @@
 import { append } from '../../model/maps';
 import { columnName } from '../../model/names';
-import { rewritten } from '../difference';
+import { objectVerdict } from '../difference';
 import { engineOf, type Resource } from '../engine';
 import type { ObjectEvaluator } from '../object-evaluator';
 import type { Plan, PlanEntry } from '../plan';
 import { effectiveUsersOf } from '../policy-result';
+import { changedOnColumn, changedRows, NOT_RENAMED } from '../rewrite-difference';
 import type { Task } from '../task';
 import { both, minus, UserList, type UserSet } from '../user-set';
 import { type RiskKind, risksOf } from './risks';
@@ -27,10 +28,11 @@ function* looseningsOn(
 ): Generator<readonly [Loosening, string, UserSet]> {
   const [before, after] = evaluators;
   const { fullName, columns } = now.object;
-  const was = before.verdictOn(old.context, old.object, action);
-  const is = after.verdictOn(now.context, now.object, action);
+  const earlier = objectVerdict(before, old.context, old.object, action);
+  const later = objectVerdict(after, now.context, now.object, action);
+  const [was, is] = [earlier.verdict, later.verdict];
   const filtered = both(effectiveUsersOf(was.filters), effectiveUsersOf(is.filters));
-  yield ['REFILTERED', fullName, both(filtered, rewritten(was.filters, is.filters))];
+  yield ['REFILTERED', fullName, both(filtered, changedRows(earlier, later))];
   const formerTags = new Map(old.object.columns.map(({ name, tags }) => [name, tags]));
   for (const { name, tags } of columns) {
     const from = before.column(old.context.columnClass(formerTags.get(name)), was);
@@ -39,7 +41,11 @@ function* looseningsOn(
     const masked = minus(to.obscured, to.hidden);
     yield ['UNHIDDEN', columnName(fullName, name), both(from.hidden, masked)];
     const stillMasked = both(minus(from.obscured, from.hidden), masked);
-    yield ['REMASKED', columnName(fullName, name), both(stillMasked, rewritten(from.masks, to.masks))];
+    yield [
+      'REMASKED',
+      columnName(fullName, name),
+      both(stillMasked, changedOnColumn(earlier, later, NOT_RENAMED, from, to)),
+    ];
   }
 }
 

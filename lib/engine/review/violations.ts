@@ -115,7 +115,7 @@ export class GuardrailChecker {
   private exceptedOn(context: ResourceContext): UserSet {
     const { principals } = this.evaluator;
     return remember(this.excepted, context, () =>
-      principals.members(context.resolveSubjects(this.guardrail.except), 'active'),
+      principals.members(context.resolveSubjects(this.guardrail.except, 'restriction', 'except'), 'active'),
     );
   }
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { BundleDef, MaskDef } from '../definitions';
+import { AttributesDef, BundleDef, MaskDef } from '../definitions';
 import { name, time } from '../definitions/fields';
 import { ExpectedMasks } from '../definitions/request';
 import { LIMITS } from '../limits';
@@ -12,6 +12,7 @@ const EITHER = [
   ['subjects', 'role'],
   ['action', 'actions'],
   ['user', 'group'],
+  ['values', 'tag'],
 ];
 
 const definition = (id: string): JsonSchema => ({ $ref: `#/definitions/${id}` });
@@ -20,6 +21,10 @@ const definition = (id: string): JsonSchema => ({ $ref: `#/definitions/${id}` })
 function standIn(schema: unknown, converted: JsonSchema): JsonSchema | undefined {
   if (schema instanceof z.ZodLazy) return definition('Condition');
   if (schema === ExpectedMasks) return { type: 'object', additionalProperties: definition('mask') };
+  if (schema === AttributesDef) {
+    const values: JsonSchema[] = [definition('name'), { type: 'array', items: definition('name') }, { type: 'null' }];
+    return { type: 'object', additionalProperties: { anyOf: values } };
+  }
   if (schema === name) return definition('name');
   if (schema === time) return definition('time');
   return converted.type === 'string' && !converted.enum ? definition('text') : undefined;

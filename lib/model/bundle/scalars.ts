@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { AttributesDef } from '../definitions/attributes';
+import { name, names } from '../definitions/fields';
 import { MaskDef } from '../definitions/policy';
 import { ExpectedMasks } from '../definitions/request';
 import { schemaFor } from '../definitions/shape';
@@ -16,6 +18,8 @@ export const MAY_BE_NULL = new Set<unknown>([
   'except',
   'validFrom',
   'validUntil',
+  'attributes',
+  'dimension',
   'at',
 ]);
 
@@ -31,6 +35,7 @@ function expectedAt(schema: z.core.$ZodType, root: unknown, path: Path): z.core.
     else if (expected instanceof z.ZodObject && Object.hasOwn(expected.shape, step)) {
       expected = schemaFor(expected.shape[step] as z.core.$ZodType, value);
     } else if (expected === ExpectedMasks) expected = schemaFor(MaskDef, value);
+    else if (expected === AttributesDef) expected = value === null || Array.isArray(value) ? names : name;
     else return undefined;
   }
   return expected;

@@ -1,4 +1,5 @@
 /** Each thing as a bundle spells it, by names. Rules that join fields or look names up are in lib/changes. */
+export { AttributesDef } from './attributes';
 export { BundleDef } from './bundle';
 export { CollectionDef, ColumnDef, MetalakeDef, ObjectDef, ReviewedDef, TagDef, ViewSourceDef } from './catalog';
 export { GuardrailDef } from './guardrail';

@@ -1,13 +1,16 @@
 import * as z from 'zod';
 import { GRANT_TYPES, GRANTABLE } from '../vocabulary';
-import { compound, gravitino, mapping, name, names } from './fields';
+import { AttributesDef } from './attributes';
+import { compound, gravitino, mapping, name, names, time } from './fields';
 import { origins } from './origins';
 
 export const UserDef = mapping({
   name,
   enabled: z.boolean().optional(),
+  validUntil: time.optional(),
   service: z.boolean().optional(),
   roles: names.optional(),
+  attributes: AttributesDef.optional(),
   gravitino,
   origins,
 });
@@ -20,6 +23,7 @@ export const GroupDef = mapping({
   users: names.optional(),
   groups: names.optional(),
   roles: names.optional(),
+  attributes: AttributesDef.optional(),
   gravitino,
   origins,
 });

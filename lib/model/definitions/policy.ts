@@ -4,12 +4,28 @@ import { EFFECTS, NAMED_MASKS, OBJECT_TYPES, OWNED_THINGS, POLICY_ACTIONS } from
 import { compound, gravitino, json, mapping, name, names, text, time } from './fields';
 import { origins } from './origins';
 
+/** An empty list could mean anyone or nobody, so it is refused. */
+const oneOf = (key: string): z.ZodOptional<typeof names> =>
+  names.min(1, `"${key}" cannot be empty. Name at least one, or leave the key out.`).optional();
+
+/** Either `values` or `tag`. */
+export const AttributeConditionDef = mapping({ name, values: oneOf('values'), tag: name.optional() });
+export type AttributeConditionDef = z.infer<typeof AttributeConditionDef>;
+
+export const MatchingDef = mapping({
+  roles: oneOf('roles'),
+  groups: oneOf('groups'),
+  attributes: z.array(AttributeConditionDef).optional(),
+});
+export type MatchingDef = z.infer<typeof MatchingDef>;
+
 export const SubjectsDef = mapping({
   everyone: z.boolean().optional(),
   users: names.optional(),
   groups: names.optional(),
   roles: names.optional(),
   owners: z.array(mapping({ of: z.enum(OWNED_THINGS), types: names.optional() })).optional(),
+  matching: z.array(MatchingDef).optional(),
 });
 export type SubjectsDef = z.infer<typeof SubjectsDef>;
 
@@ -74,7 +90,7 @@ export const AccessContentDef = SystemContentDef.extend({
 }).meta({ id: 'AccessContent', description: 'The content of a system_access_control policy.' });
 export type AccessContentDef = z.infer<typeof AccessContentDef>;
 
-const FilterContentDef = SystemContentDef.extend({ filter: text }).meta({
+const FilterContentDef = SystemContentDef.extend({ filter: text, dimension: name.optional() }).meta({
   id: 'FilterContent',
   description: 'The content of a system_row_filter policy.',
 });

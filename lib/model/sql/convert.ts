@@ -46,6 +46,11 @@ function constant({ isnull, boolval, sval, ival, fval }: A_Const): Literal {
   return refuse('a literal must be text, a decimal number, TRUE, FALSE, NULL, a date or a timestamp');
 }
 
+function nameIn(node: Node | undefined): { name: string; location: number } | undefined {
+  const { sval, location = -1 } = node && 'A_Const' in node ? node.A_Const : ({} as A_Const);
+  return sval?.sval ? { name: normalize(sval.sval), location } : undefined;
+}
+
 function datedConstant({ arg, typeName }: TypeCast): Literal {
   const kind = dotted(typeName?.names).replace(/^pg_catalog\./, '');
   const value = arg && 'A_Const' in arg ? arg.A_Const.sval?.sval : undefined;
@@ -60,6 +65,9 @@ function datedConstant({ arg, typeName }: TypeCast): Literal {
 /** Turns PostgreSQL's parse tree into ours. Whatever it does not know, it refuses. */
 export class Converter {
   readonly columns = new Map<string, ColumnRef>();
+  readonly attributes = new Set<string>();
+  /** The tag of each `column_tagged`, by the byte offset of its literal. */
+  readonly tags = new Map<number, string>();
   private depth = 0;
 
   /** `tokens`: the text of each token, by its byte offset. */
@@ -161,14 +169,34 @@ export class Converter {
     // The parser itself qualifies the functions that have syntax of their own, such as TRIM.
     const written = funcformat === 'COERCE_SQL_SYNTAX' ? dotted(funcname?.slice(1)) : dotted(funcname);
     const name = SYNONYMS.get(written) ?? written;
+    if (Object.keys(extras).length > 0) refuse(`${this.word(location)} takes plain arguments only`);
+    if (name === 'has_attribute') return this.hasAttribute(args);
+    if (name === 'column_tagged') return this.taggedColumn(args);
     if (!Object.hasOwn(FUNCTIONS, name)) {
       refuse(`the function ${quote(written)} is not allowed. Those allowed are ${Object.keys(FUNCTIONS).join(', ')}`);
     }
-    if (Object.keys(extras).length > 0) refuse(`${this.word(location)} takes plain arguments only`);
     const call = this.call(name as FunctionName, args);
     // With text there, PostgreSQL would match a regular expression.
     if (name === 'substr' && call.args.slice(1).some(({ kind }) => kind === 'text')) refuse('substr takes positions');
     return call;
+  }
+
+  private hasAttribute([first, operand, ...rest]: Node[]): Sql {
+    const attribute = nameIn(first)?.name;
+    if (!attribute || !operand || rest.length > 0)
+      refuse(
+        "has_attribute takes an attribute's name in single quotes and a value, as in has_attribute('region', region)",
+      );
+    this.attributes.add(attribute);
+    return { kind: 'hasAttribute', attribute, operand: this.convert(operand) };
+  }
+
+  private taggedColumn([first, ...rest]: Node[]): Sql {
+    const tag = nameIn(first);
+    if (!tag || rest.length > 0)
+      refuse("column_tagged takes a tag's name in single quotes, as in column_tagged('region')");
+    this.tags.set(tag.location, tag.name);
+    return { kind: 'taggedColumn', tag: tag.name };
   }
 
   private call(name: FunctionName, args: (Node | undefined)[]): Sql & { kind: 'call' } {

@@ -1,49 +1,80 @@
 import type * as PgQuery from 'libpg-query';
 import { LIMITS } from '../limits';
+import { remember } from '../maps';
 import type { ColumnRef } from '../state';
-import { abridged, quote } from '../values';
+import { abridged, distinct, quote } from '../values';
 import { Converter, NotAllowed } from './convert';
-import { mayBeBoolean, type Sql } from './tree';
-
-export interface CheckedSql {
-  readonly tree: Sql;
-  readonly columns: readonly ColumnRef[];
-}
+import type { CheckedSql } from './expression';
+import { textLiteral } from './print';
+import { mayBeBoolean } from './tree';
 
 let parser: typeof PgQuery | undefined;
 
 /** Must have finished once before any expression is checked. */
 export async function loadSqlParser(): Promise<void> {
   // It reads its WebAssembly from beside its own source, so it must not be bundled.
-  const loaded = await import(/* turbopackIgnore: true */ 'libpg-query');
-  await loaded.loadModule();
-  parser = loaded;
+  const library = await import(/* turbopackIgnore: true */ 'libpg-query');
+  await library.loadModule();
+  parser = library;
 }
 
 /** The checked row filter, or a sentence that says why it is refused. */
-export const checkFilter = (text: string): CheckedSql | string =>
-  check('filter', text, ({ tree }) =>
-    mayBeBoolean(tree) ? undefined : 'it is not a condition, true or false for each row',
-  );
+export const checkFilter = checking('filter', (sql) => {
+  if (!mayBeBoolean(sql.tree)) throw new NotAllowed('it is not a condition, true or false for each row');
+  return sql;
+});
+
+export const isValue = ({ name, quoted }: ColumnRef): boolean => (quoted ? name : name.toLowerCase()) === 'value';
 
 /** The checked mask expression, or a sentence that says why it is refused. */
-export const checkMask = (text: string): CheckedSql | string =>
-  check('mask expression', text, ({ columns }) => {
-    const other = columns.find(({ name, quoted }) => (quoted ? name : name.toLowerCase()) !== 'value');
-    return other && `it names ${quote(other.name)}, but a mask sees only its own column, as "value"`;
-  });
+export const checkMask = checking('mask expression', (sql) => {
+  const columns = sql.columns.filter((column) => !isValue(column));
+  const other = columns[0]?.name ?? sql.tagNames[0];
+  if (other) throw new NotAllowed(`it names ${quote(other)}, but a mask sees only its own column, as "value"`);
+  return { ...sql, columns };
+});
 
-function check(what: string, text: string, problem: (sql: CheckedSql) => string | undefined): CheckedSql | string {
-  if (!parser) throw new Error('loadSqlParser() has not finished.');
-  try {
-    const sql = parse(parser, text.trim());
-    const why = problem(sql);
-    if (why) throw new NotAllowed(why);
-    return sql;
-  } catch (error) {
-    if (!(error instanceof NotAllowed || error instanceof parser.SqlError)) throw error;
-    return `The ${what} ${quote(text)} is refused: ${error instanceof NotAllowed ? error.message : causeOf(error)}.`;
+/** Parsing is slow, and thousands of tables share a few expressions. */
+const MOST_REMEMBERED = 10_000;
+
+function checking(what: string, finish: (sql: CheckedSql) => CheckedSql): (text: string) => CheckedSql | string {
+  const known = new Map<string, CheckedSql | string>();
+  const check = (text: string): CheckedSql | string => {
+    const { SqlError } = loaded();
+    try {
+      const { tree, columns, attributes, tags } = parse(text.trim());
+      return finish({
+        tree,
+        columns: [...columns.values()],
+        attributes: [...attributes],
+        tagNames: distinct([...tags.values()]),
+      });
+    } catch (error) {
+      if (!(error instanceof NotAllowed || error instanceof SqlError)) throw error;
+      return `The ${what} ${quote(text)} is refused: ${error instanceof NotAllowed ? error.message : causeOf(error)}.`;
+    }
+  };
+  return (text) => {
+    if (known.size > MOST_REMEMBERED) known.clear();
+    return text.length > 1_000 ? check(text) : remember(known, text, () => check(text));
+  };
+}
+
+/** A valid expression as it was typed, but for the name of one tag in `column_tagged`. */
+export function withTagRenamed(text: string, from: string, to: string): string {
+  const { tags, tokens } = parse(text);
+  const [bytes, decoder] = [new TextEncoder().encode(PREFIX + text), new TextDecoder()];
+  let [written, at] = ['', PREFIX.length];
+  for (const { start, end } of tokens.filter((token) => tags.get(token.start) === from)) {
+    written += decoder.decode(bytes.subarray(at, start)) + textLiteral(to);
+    at = end;
   }
+  return written + decoder.decode(bytes.subarray(at));
+}
+
+function loaded(): typeof PgQuery {
+  if (!parser) throw new Error('loadSqlParser() has not finished.');
+  return parser;
 }
 
 /** The parser's own message quotes a token whole, and gives up on nesting in words of its own. */
@@ -58,7 +89,14 @@ function withoutQuoted(text: string): string {
   return /--|\/\*|\$|\be'/i.test(bare) ? text : bare;
 }
 
-function parse({ parseSync, scanSync }: typeof PgQuery, text: string): CheckedSql {
+const PREFIX = 'SELECT WHERE ';
+
+interface Parsed extends Pick<Converter, 'columns' | 'attributes' | 'tags'>, Pick<CheckedSql, 'tree'> {
+  readonly tokens: readonly PgQuery.ScanToken[];
+}
+
+function parse(text: string): Parsed {
+  const { parseSync, scanSync } = loaded();
   if (text === '') throw new NotAllowed('it is empty');
   if (text.length > LIMITS.sqlLength) throw new NotAllowed(`it is longer than ${LIMITS.sqlLength} characters`);
   // The parser would stop reading at a NUL.
@@ -70,18 +108,18 @@ function parse({ parseSync, scanSync }: typeof PgQuery, text: string): CheckedSq
       ?.some((run) => run.length > LIMITS.sqlSigns)
   )
     throw new NotAllowed(`it has more than ${LIMITS.sqlSigns} signs in a row`);
-  const query = `SELECT WHERE ${text}`;
+  const query = PREFIX + text;
   const statement = parseSync(query).stmts?.[0]?.stmt;
   const { tokens } = scanSync(query);
   if (tokens.some(({ tokenName }) => tokenName.endsWith('_COMMENT'))) throw new NotAllowed('a comment is not allowed');
   if (tokens.some((token) => token.text === ';')) throw new NotAllowed('";" is not allowed');
   try {
     // Only a lone expression parses both bare and in brackets. Some clauses leave no trace in the tree.
-    parseSync(`SELECT WHERE (${text})`);
+    parseSync(`${PREFIX}(${text})`);
   } catch {
     throw new NotAllowed('it must be one expression, with no clause after it');
   }
   const converter = new Converter(new Map(tokens.map((token) => [token.start, token.text])));
   const tree = converter.convert(statement && 'SelectStmt' in statement ? statement.SelectStmt.whereClause : undefined);
-  return { tree, columns: [...converter.columns.values()] };
+  return { tree, tokens, columns: converter.columns, attributes: converter.attributes, tags: converter.tags };
 }

@@ -35,6 +35,9 @@ export type Literal =
 export type Sql =
   | Literal
   | ({ readonly kind: 'column' } & ColumnRef)
+  /** `column_tagged('tag')`. */
+  | { readonly kind: 'taggedColumn'; readonly tag: string }
+  | { readonly kind: 'hasAttribute'; readonly attribute: string; readonly operand: Sql }
   | { readonly kind: 'current_user' | 'current_date' }
   | { readonly kind: 'and' | 'or'; readonly operands: readonly Sql[] }
   | { readonly kind: 'not' | 'isNull'; readonly operand: Sql }

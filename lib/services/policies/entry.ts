@@ -15,6 +15,8 @@ import {
   type ResourceContext,
   type Task,
   type UserSet,
+  sidesEverywhere,
+  varyByObject,
 } from '../../engine';
 import type { Change } from '../../model/change';
 import { isRefusal, type Need } from '../../model/faults';
@@ -113,11 +115,11 @@ function* entrantsFor({ rights }: Context, state: State, matched: Matched): Task
   const oversees = overseesIn(rights, state);
   const entrants: Entrants[][] = [];
   for (const [policy, leaves] of matched) {
-    const { subjects, except, scope, name } = policy;
+    const { scope, name } = policy;
     const overseen = leaves.filter(({ object }) => oversees(object.fullName));
     if (leaves.length > 0) entrants.push(yield* entrantsOf(state, policy, overseen));
-    else if (policy.bindings.length > 0 && except.owners.length === 0 && overseesAll(rights, scope))
-      entrants.push([{ subjects, except, places: [scope], purpose: name }]);
+    else if (policy.bindings.length > 0 && !varyByObject(policy.except) && overseesAll(rights, scope))
+      entrants.push([{ ...sidesEverywhere(policy), places: [scope], purpose: name }]);
   }
   return entrants.flat();
 }

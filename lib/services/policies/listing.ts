@@ -2,7 +2,18 @@ import { z } from 'zod';
 import { isSelf } from '../../changes/visibility';
 import { knows, requireKnowing } from '../../changes/visible-definitions';
 import { registryFor } from '../../changes/edits';
-import { both, either, engineOf, minus, NOBODY, type Reach, reaches, sizeOf, tagsOfBinding } from '../../engine';
+import {
+  both,
+  either,
+  engineOf,
+  minus,
+  NOBODY,
+  type Reach,
+  reaches,
+  sizeOf,
+  tagsOfBinding,
+  sidesEverywhere,
+} from '../../engine';
 import type { SubjectsDef } from '../../model/definitions';
 import { STATUS_WORDS } from '../../model/labels';
 import { LIMITS } from '../../model/limits';
@@ -114,7 +125,8 @@ async function subjectTest(context: Context, { kind, name }: NonNullable<PolicyQ
   const reachOf = await reachesIn(context);
   return (policy) => {
     if (policy.type === 'custom') return false;
-    const named = minus(people.members(policy.subjects), people.members(policy.except));
+    const { subjects, except } = sidesEverywhere(policy);
+    const named = minus(people.members(subjects), people.members(except));
     return isNamed(policy) || both(either(named, reachOf(policy)?.users ?? NOBODY), user) !== NOBODY;
   };
 }

@@ -12,6 +12,7 @@ import {
   reachOver,
   sizeOf,
   type UserSet,
+  subjectsEverywhere,
 } from '../../engine';
 import { registryFor } from '../../changes/edits';
 import { runInSlices } from '../../changes/slices';
@@ -125,7 +126,11 @@ function peopleBoxes(state: State, subjects: Subjects, users: UserSet | undefine
   );
   if (subjects.owners.length > 0) {
     const who = `owners of ${distinct(subjects.owners.map(({ of }) => OWNED_WORDS[of])).join(' or ')}`;
-    boxes.push({ who, people: among(minus(people.all, people.members(subjects))), isRemainder: boxes.length > 0 });
+    boxes.push({
+      who,
+      people: among(minus(people.all, people.members(subjectsEverywhere(subjects)))),
+      isRemainder: boxes.length > 0,
+    });
   }
   return boxes.sort((a, b) => (b.people ?? 0) - (a.people ?? 0));
 }

@@ -58,3 +58,14 @@ export interface Dialect {
   /** A mask's result, which is NULL or of the column's family, as the engine needs it in the column's place. */
   fit(value: Typed, column: EngineColumn): string;
 }
+
+/** How an engine learns who is querying. What is absent here is `Inexpressible`. */
+export interface Querier {
+  /** SQL for the Tagwarden user's name, which need not be the login's. */
+  readonly user?: string;
+  /**
+   * SQL, in brackets, for whether `text` is one of the user's values of an attribute. It is NULL if they have none, or if
+   * `text` is. `column` is set if `text` is a column's value as text, so that an engine can use an index on it.
+   */
+  readonly hasAttribute?: (attribute: string, text: string, column?: EngineColumn) => string;
+}

@@ -1,13 +1,14 @@
 import { normalize } from '../../model/names';
-import { type CheckedSql, checkFilter, checkMask } from '../../model/sql';
+import { checkFilter, checkMask, isValue } from '../../model/sql';
+import type { CheckedSql } from '../../model/sql/expression';
 import type { ColumnRef } from '../../model/state';
 import { quote } from '../../model/values';
 import type { Mask } from '../../model/vocabulary';
-import { type Dialect, type EngineColumn, Inexpressible, type Typed } from './dialect';
+import { type Dialect, type EngineColumn, Inexpressible, type Querier, type Typed } from './dialect';
 import { familyOf, literalAs } from './kinds';
 import { Printer } from './printer';
 
-export type { Dialect, EngineColumn, SqlKind } from './dialect';
+export type { Dialect, EngineColumn, Querier, SqlKind } from './dialect';
 
 export interface Printed {
   /** Always safe to use: with a `problem`, a filter is false and a mask is NULL. */
@@ -20,22 +21,10 @@ export interface Printed {
 
 const NULL: Typed = { sql: 'NULL', kind: 'null' };
 
-/** Parsing is slow, and thousands of tables share a few expressions. */
-const MOST_REMEMBERED = 10_000;
-
-function remembering(check: (text: string) => CheckedSql | string): (text: string) => CheckedSql {
-  const known = new Map<string, CheckedSql | string>();
-  return (text) => {
-    if (known.size > MOST_REMEMBERED) known.clear();
-    const checked = known.get(text) ?? check(text);
-    known.set(text, checked);
-    if (typeof checked === 'string') throw new Inexpressible('it is not a valid expression');
-    return checked;
-  };
+function parsed(checked: CheckedSql | string): CheckedSql {
+  if (typeof checked === 'string') throw new Inexpressible('it is not a valid expression');
+  return checked;
 }
-
-const parsedFilter = remembering(checkFilter);
-const parsedMask = remembering(checkMask);
 
 function resolve(dialect: Dialect, columns: readonly EngineColumn[], { name, quoted }: ColumnRef): EngineColumn {
   const fold = (text: string): string => (quoted ? dialect.fold(normalize(text)) : normalize(text).toLowerCase());
@@ -54,23 +43,26 @@ function attempt(printer: Printer, closed: string, print: () => string): Printed
   }
 }
 
-/**
- * A row filter over the engine's columns of one table. `loadSqlParser` must have finished.
- * `user` is SQL for the Tagwarden user's name, which need not be the login's. Without it, `current_user` is a problem.
- */
+/** A row filter over the engine's columns of one table. `loadSqlParser` must have finished. */
 export function printFilter(
   dialect: Dialect,
   filter: string,
   columns: readonly EngineColumn[],
-  user?: string,
+  querier: Querier = {},
 ): Printed {
-  const printer = new Printer(dialect, (ref) => resolve(dialect, columns, ref), user);
-  return attempt(printer, 'FALSE', () => printer.condition(parsedFilter(filter).tree));
+  const printer = new Printer(dialect, (ref) => resolve(dialect, columns, ref), querier);
+  return attempt(printer, 'FALSE', () => printer.condition(parsed(checkFilter(filter)).tree));
 }
 
-/** What stands in a masked column's place. `user` is as for a filter. */
-export function printMask(dialect: Dialect, mask: Mask, column: EngineColumn, user?: string): Printed {
-  const printer = new Printer(dialect, () => column, user);
+/** What stands in a masked column's place. `columns` are all those of its table, which a `WHEN` may name. */
+export function printMask(
+  dialect: Dialect,
+  mask: Mask,
+  column: EngineColumn,
+  columns: readonly EngineColumn[] = [],
+  querier: Querier = {},
+): Printed {
+  const printer = new Printer(dialect, (ref) => (isValue(ref) ? column : resolve(dialect, columns, ref)), querier);
   return attempt(printer, dialect.fit(NULL, column), () => {
     if (typeof mask !== 'string') return dialect.fit(expressed(printer, mask.expression, column), column);
     const { kind } = column;
@@ -82,7 +74,7 @@ export function printMask(dialect: Dialect, mask: Mask, column: EngineColumn, us
 
 function expressed(printer: Printer, expression: string, column: EngineColumn): Typed {
   const family = familyOf(column);
-  const value = printer.print(literalAs(parsedMask(expression).tree, family));
+  const value = printer.print(literalAs(parsed(checkMask(expression)).tree, family));
   if (value.kind === 'null') return value;
   if (column.kind === 'text') return { sql: printer.asText(value), kind: 'text' };
   if (familyOf(value) !== family || column.kind === 'label') {

@@ -1,7 +1,7 @@
 import type { Sql } from '../../model/sql/tree';
 import type { ColumnRef } from '../../model/state';
 import { quote } from '../../model/values';
-import { type Dialect, type EngineColumn, Inexpressible, type Typed } from './dialect';
+import { type Dialect, type EngineColumn, Inexpressible, type Querier, type Typed } from './dialect';
 import { commonKind, type Family, familyOf, literalAs, numberLiteral } from './kinds';
 
 const LARGEST_POSITION = 2 ** 30;
@@ -20,7 +20,7 @@ export class Printer {
   constructor(
     private readonly dialect: Dialect,
     private readonly resolve: (column: ColumnRef) => EngineColumn,
-    private readonly user: string | undefined,
+    private readonly querier: Querier,
   ) {}
 
   print(node: Sql): Typed {
@@ -43,10 +43,19 @@ export class Printer {
         const column = this.resolve(node);
         return { sql: dialect.read(column), kind: column.kind === 'label' ? 'text' : column.kind };
       }
+      case 'taggedColumn':
+        throw new Inexpressible(`no column is known to be tagged ${quote(node.tag)}`);
+      case 'hasAttribute': {
+        const { attribute, operand } = node;
+        const { hasAttribute } = this.querier;
+        if (!hasAttribute) throw new Inexpressible("the engine does not know the user's attributes here");
+        const column = operand.kind === 'column' ? this.resolve(operand) : undefined;
+        return { sql: hasAttribute(attribute, this.asText(this.print(operand)), column), kind: 'boolean' };
+      }
       case 'current_user':
-        if (this.user === undefined) throw new Inexpressible("the engine does not know the user's name here");
+        if (this.querier.user === undefined) throw new Inexpressible("the engine does not know the user's name here");
         this.usesUser = true;
-        return text(this.user);
+        return text(this.querier.user);
       case 'current_date':
         return { sql: dialect.currentDate, kind: 'date' };
       case 'and':

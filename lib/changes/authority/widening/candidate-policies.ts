@@ -1,4 +1,12 @@
-import { ChangedPolicies, engineOf, readingOf, sameAttributes, tagsOfBinding } from '../../../engine';
+import {
+  ChangedPolicies,
+  engineOf,
+  readingOf,
+  sameAttributes,
+  tagsOfBinding,
+  subjectsEverywhere,
+  varyByObject,
+} from '../../../engine';
 import type { Id, State, Subjects, SystemPolicy } from '../../../model/state';
 import { changedItems } from '../differences';
 import type { PrincipalDiff } from './principal-diff';
@@ -16,9 +24,10 @@ export class CandidatePolicies {
     const peopleMove = principalDiff.old !== principalDiff.now;
     const ownersMove = peopleMove || before.collections !== after.collections;
     const takesInOthers = (subjects: Subjects): boolean => {
-      if (subjects.owners.length > 0 && ownersMove) return true;
+      if (varyByObject(subjects) && ownersMove) return true;
       if (!peopleMove) return false;
-      const [was, is] = [principalDiff.old.members(subjects), principalDiff.now.members(subjects)];
+      const named = subjectsEverywhere(subjects);
+      const [was, is] = [principalDiff.old.members(named), principalDiff.now.members(named)];
       return principalDiff.anyEnter(was, is) || principalDiff.anyLeave(was, is);
     };
     const mayDiffer = (policy: SystemPolicy, other: State): boolean =>

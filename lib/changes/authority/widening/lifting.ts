@@ -1,4 +1,4 @@
-import { engineOf, minus, type People, readingOf, type UserSet } from '../../../engine';
+import { engineOf, minus, type People, readingOf, type UserSet, subjectsEverywhere } from '../../../engine';
 import type { State, SystemPolicy } from '../../../model/state';
 import { quote } from '../../../model/values';
 import { type Demands, nearestIn } from '../demand';
@@ -18,7 +18,7 @@ export function demandLifting(
 
 /** The users whom a policy names. Owners are left out, since they depend on the object. */
 const namedBy = ({ subjects, except }: SystemPolicy, people: People): UserSet =>
-  minus(people.members(subjects), people.members(except));
+  minus(people.members(subjectsEverywhere(subjects)), people.members(subjectsEverywhere(except)));
 
 /**
  * A restriction that matches nothing today applies to whatever is tagged tomorrow, so leaving its subjects counts as

@@ -44,7 +44,7 @@ function policiesGained(old: Matches, now: Matches, principalDiff: PrincipalDiff
       opens(was) &&
       outlasts(was, policy, at) &&
       policy.supersedes.every((id) => was.supersedes.includes(id)) &&
-      (counterpart.matchesAsAllow || !match.matchesAsAllow);
+      (counterpart.asAllow || !match.asAllow);
     const takesIn =
       isKept && principalDiff.anyEnter(reachOf(counterpart, principalDiff.old), reachOf(match, principalDiff.now));
     const name = quote(policy.name);

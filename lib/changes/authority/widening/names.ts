@@ -2,9 +2,9 @@
  * Engines go by names, and a rename in the catalog renames nothing there. So whatever takes a name that something else
  * had before a rename is compared with that thing, and so is the bare thing that could be made once it is dropped.
  */
-import { missingColumns } from '../../../engine';
 import { append, NONE } from '../../../model/maps';
 import { columnVersions } from '../../../model/renames';
+import { refersTo } from '../../../model/sql/expression';
 import type { Column, DataObject, FilterPolicy, Renamable, State } from '../../../model/state';
 import { cachedSearch, findObject } from '../../../model/tree';
 import type { ObjectDiff } from '../object-diff';
@@ -76,9 +76,8 @@ export function reusedColumnNames(before: readonly Column[], after: readonly Col
 export function readsOtherColumns(filter: FilterPolicy, before: readonly Column[], after: readonly Column[]): boolean {
   if (before === after) return false;
   const versions = columnVersions(before, after);
-  return filter.columns.some((ref) => {
-    const isNamed = (name: string): boolean =>
-      missingColumns({ ...filter, columns: [ref] }, [{ ...UNTAGGED, name }]).length === 0;
+  return filter.sql.columns.some((ref) => {
+    const isNamed = (name: string): boolean => refersTo(ref, { name });
     // A new column of that name only mends a broken filter, unless the column that had the name is still there.
     const isHeld = versions.some(({ old, now }) => old && now && namesOf(old).some(isNamed));
     return versions.some(({ old, now }) => now && isNamed(now.name) && (old ? !isNamed(old.name) : isHeld));

@@ -1,6 +1,7 @@
 /** Where a view may show what a restriction keeps back. The catalog has no lineage of columns, so this goes by names. */
-import { type Engine, lists, missingColumns, type SourceRestriction, sourcesOf } from '../../../engine';
+import { type Engine, lists, type SourceRestriction, sourcesOf } from '../../../engine';
 import { groupBy } from '../../../model/maps';
+import { lackedBy } from '../../../model/sql/expression';
 import type { Column, DataObject, FilterPolicy } from '../../../model/state';
 import { placeOf } from './review';
 
@@ -71,12 +72,12 @@ export class Correspondence {
   }
 
   private warningFor(filter: FilterPolicy, source: DataObject, all: readonly SourceRestriction[]): string | undefined {
-    const [missing] = missingColumns(filter, this.view.columns);
+    const [missing] = lackedBy(filter.sql, this.view.columns);
     if (missing !== undefined) return `It has no column ${missing}, which ${filter.name} filters on.`;
     const second = all.find((each) => each.policy === filter && each.source !== source)?.source;
     if (second)
       return `${filter.name} filters both ${source.fullName} and ${second.fullName}, and one filter on a join of them would not do.`;
-    for (const { name } of filter.columns) {
+    for (const { name } of filter.sql.columns) {
       const origins = [...this.read].filter(([, columns]) => columns.some((column) => isAlike(column.name, name)));
       const isComputed = this.computed.some((column) => isAlike(column.name, name));
       if (isComputed || origins.length !== 1 || origins[0]?.[0] !== source)

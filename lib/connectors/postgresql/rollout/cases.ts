@@ -44,7 +44,7 @@ function filterOf(dialect: Dialect, located: LocatedTable, text: string, user: s
     if (installed) named.add(installed);
     return dialect.read(installed ?? column);
   };
-  const printed = printFilter({ ...dialect, read }, text, [...real.keys()], user);
+  const printed = printFilter({ ...dialect, read }, text, [...real.keys()], { user });
   const sql = printed.usesUser ? `(${user} IS NOT NULL AND ${printed.sql})` : printed.sql;
   return { ...printed, sql, columns: [...named] };
 }
@@ -60,7 +60,7 @@ export function caseOf(dialect: Dialect, located: LocatedTable, outcome: Audienc
   for (const column of outcome.masks.size > 0 ? visible : []) {
     const mask = outcome.masks.get(ourName(located, column));
     if (!mask) continue;
-    const printed = printMask(dialect, mask, column, user);
+    const printed = printMask(dialect, mask, column, [], { user });
     masks.set(
       column,
       printed.usesUser ? { ...printed, sql: `CASE WHEN ${user} IS NOT NULL THEN ${printed.sql} END` } : printed,

@@ -72,7 +72,8 @@ export function limitsOf(pair: Pair, access: Access, { user, key }: Given): Limi
     access.read ? theirs.columns.map(({ name }) => name).filter((name) => !readable.has(fold(name))) : [],
   );
 
-  const printed = access.filter === null ? undefined : printFilter(dialect, access.filter, [...columns.values()], user);
+  const printed =
+    access.filter === null ? undefined : printFilter(dialect, access.filter, [...columns.values()], { user });
   if (printed?.problem)
     losses.push(
       `Trino cannot apply the filter ${quote(access.filter)} to ${table}, so it shows no rows: ${printed.problem}.`,
@@ -90,7 +91,7 @@ export function limitsOf(pair: Pair, access: Access, { user, key }: Given): Limi
       losses.push(`A writer of ${table} could hash a guess, so for them the mask of ${quote(name)} gives NULL.`);
     else if (isHash && key === undefined) lacksKey = true;
     else if (isHash) hashed.add(column.name);
-    const masked = printMask(dialect, mask, column, user);
+    const masked = printMask(dialect, mask, column, [...columns.values()], { user });
     masks.set(column.name, masked.sql);
     usesUser ||= masked.usesUser;
     const length = cutTo(mask, column);

@@ -66,7 +66,7 @@ function unlinkingsOf<T extends DataObject | Collection>(holder: ItemHolder, old
 /** Each policy that starts to set a restriction aside, with that restriction. */
 function newlySuperseded(old: Matches, now: Matches, at: number): [SystemPolicy, SystemPolicy][] {
   const competitorsIn = ({ all }: Matches): SystemPolicy[] =>
-    all.flatMap(({ policy, supersedesAny, matchesAsAllow }) => (supersedesAny && matchesAsAllow ? policy : []));
+    all.flatMap(({ policy, supersedesAny, asAllow }) => (supersedesAny && asAllow ? policy : []));
   const known = competitorsIn(old).map(({ id }) => id);
   return competitorsIn(now)
     .filter(({ id }) => !known.includes(id))

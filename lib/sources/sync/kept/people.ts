@@ -16,6 +16,7 @@ import {
   type Task,
   type UserSet,
   viewsOver,
+  sidesEverywhere,
 } from '../../../engine';
 import { editedIn } from '../../../model/edited';
 import { NONE, reachable, remember } from '../../../model/maps';
@@ -138,7 +139,7 @@ class Memberships {
   private *findPolicies(): Task<void> {
     const engine = engineOf(this.trial.before);
     // A policy that matches nothing today holds for whatever is tagged tomorrow.
-    for (const policy of engine.root.policyIndex.policies) this.restrictionsLeftBy(policy, policy);
+    for (const policy of engine.root.policyIndex.policies) this.restrictionsLeftBy(policy, sidesEverywhere(policy));
     this.allowed.add(engine.root.owners);
     const known = new Map<Match, LeftRestriction[]>();
     const leftOn = (policyGroup: Match): LeftRestriction[] =>
@@ -184,6 +185,7 @@ class Memberships {
     const principals: Principals = {
       all: now.all,
       enabled: now.all,
+      setOf: (names) => now.setOf(names),
       members: (subjects) => now.members(subjects),
       reach: (match) => reachOf(match, now),
     };

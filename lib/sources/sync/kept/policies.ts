@@ -1,6 +1,6 @@
 import { PrincipalDiff } from '../../../changes/authority/widening/principal-diff';
 import { restrictionsLifted } from '../../../changes/authority/widening/matches';
-import { inScope, Match, Matches } from '../../../engine';
+import { inScope, Match, Matches, subjectsEverywhere } from '../../../engine';
 import type { State, SystemPolicy } from '../../../model/state';
 import { isEqual } from '../../../model/values';
 import { isRestriction } from '../restrictions';
@@ -8,7 +8,8 @@ import { isRestriction } from '../restrictions';
 const isAmong = <T>(some: readonly T[], all: readonly T[]): boolean =>
   some.every((one) => all.some((other) => isEqual(one, other)));
 
-const alone = (policy: SystemPolicy): Matches => new Matches([new Match(policy, policy.subjects, policy.except)]);
+const alone = (policy: SystemPolicy): Matches =>
+  new Matches([new Match(policy, subjectsEverywhere(policy.subjects), subjectsEverywhere(policy.except))]);
 
 /** Whether the version of a restriction in `after` matches all that it did, and holds everyone whom it did. */
 export function restrictsAsMuch(old: SystemPolicy, before: State, after: State, at: number): boolean {

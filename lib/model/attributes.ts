@@ -1,0 +1,13 @@
+import { append, NONE } from './maps';
+import type { Attributed, Entity, Id } from './state';
+
+/** A user's or a group's own values of an attribute. */
+export const ownValues = ({ attributes }: Attributed, attribute: string): readonly string[] =>
+  attributes?.find(({ name }) => name === attribute)?.values ?? NONE;
+
+/** For each value of an attribute, the users or groups that have it as their own. */
+export function holdersByValue(holders: Iterable<Entity & Attributed>, attribute: string): Map<string, Id[]> {
+  const byValue = new Map<string, Id[]>();
+  for (const holder of holders) for (const value of ownValues(holder, attribute)) append(byValue, value, holder.id);
+  return byValue;
+}

@@ -1,0 +1,89 @@
+/** Prints a checked expression for people and for callers. What an engine runs is printed by its dialect instead. */
+import type { ColumnRef } from '../state';
+import type { Sql } from './tree';
+
+export interface Filling {
+  /** The name of the column that `column_tagged` finds. */
+  columnTagged(tag: string): string;
+  /**
+   * The user's values of an attribute. With them the result is plain PostgreSQL. Without them `has_attribute` stays, and
+   * the result is an expression that `checkFilter` or `checkMask` accepts.
+   */
+  readonly valuesOf?: (attribute: string) => readonly string[];
+}
+
+/** Reads the same whatever `standard_conforming_strings` is. */
+export function textLiteral(text: string): string {
+  const literal = `'${text.replaceAll("'", "''")}'`;
+  return text.includes('\\') ? `E${literal.replaceAll('\\', '\\\\')}` : literal;
+}
+
+const identifier = ({ name, quoted }: ColumnRef): string => (quoted ? `"${name.replaceAll('"', '""')}"` : name);
+
+const NEEDS_BRACKETS = new Set<Sql['kind']>([
+  'and',
+  'or',
+  'not',
+  'isNull',
+  'compare',
+  'append',
+  'in',
+  'like',
+  'between',
+  'hasAttribute',
+]);
+
+export function printSql(node: Sql, filling: Filling): string {
+  const whole = (inner: Sql): string => printSql(inner, filling);
+  const part = (inner: Sql): string => (NEEDS_BRACKETS.has(inner.kind) ? `(${whole(inner)})` : whole(inner));
+  switch (node.kind) {
+    case 'null':
+      return 'NULL';
+    case 'boolean':
+      return node.value ? 'TRUE' : 'FALSE';
+    case 'text':
+      return textLiteral(node.value);
+    case 'number':
+      return node.value;
+    case 'date':
+    case 'timestamp':
+      return `${node.kind.toUpperCase()} ${textLiteral(node.value)}`;
+    case 'column':
+      return identifier(node);
+    case 'taggedColumn':
+      return identifier({ name: filling.columnTagged(node.tag), quoted: true });
+    case 'hasAttribute': {
+      const values = filling.valuesOf?.(node.attribute);
+      if (!values) return `has_attribute(${textLiteral(node.attribute)}, ${whole(node.operand)})`;
+      if (values.length === 0) return 'CAST(NULL AS boolean)';
+      return `CAST(${whole(node.operand)} AS text) IN (${values.map(textLiteral).join(', ')})`;
+    }
+    case 'current_user':
+    case 'current_date':
+      return node.kind;
+    case 'and':
+    case 'or':
+      return node.operands.map(part).join(` ${node.kind.toUpperCase()} `);
+    case 'not':
+      return `NOT ${part(node.operand)}`;
+    case 'isNull':
+      return `${part(node.operand)} IS NULL`;
+    case 'compare':
+      return `${part(node.left)} ${node.operator} ${part(node.right)}`;
+    case 'append':
+      return `${part(node.left)} || ${part(node.right)}`;
+    case 'in':
+      return `${part(node.operand)} IN (${node.list.map(whole).join(', ')})`;
+    case 'like': {
+      const escape = node.escape ?? (filling.valuesOf && '');
+      return `${part(node.operand)} LIKE ${part(node.pattern)}${escape === undefined ? '' : ` ESCAPE ${textLiteral(escape)}`}`;
+    }
+    case 'between':
+      return `${part(node.operand)} BETWEEN ${part(node.low)} AND ${part(node.high)}`;
+    case 'call': {
+      const args = node.args.map(whole).join(', ');
+      if (node.name === 'sha256' && filling.valuesOf) return `encode(sha256(convert_to(${args}, 'UTF8')), 'hex')`;
+      return `${node.name}(${args})`;
+    }
+  }
+}

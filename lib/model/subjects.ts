@@ -1,0 +1,20 @@
+/** What subjects and policies name, beside their bindings. */
+import type { AttributeCondition, Id, Subjects, SystemPolicy } from './state';
+import type { Expression } from './sql/expression';
+
+export const conditionsOf = ({ matching = [] }: Subjects): AttributeCondition[] =>
+  matching.flatMap(({ attributes }) => attributes);
+
+/** The tags whose values these subjects compare with a user's. */
+export const tagsCompared = (subjects: Subjects): Id[] =>
+  conditionsOf(subjects).flatMap((condition) => ('tag' in condition ? condition.tag : []));
+
+export const sqlOf = (policy: SystemPolicy): Expression | undefined =>
+  policy.type === 'system_access_control' ? undefined : policy.sql;
+
+/** The tags that a policy names in its `matching` entries and in `column_tagged`. */
+export const tagsInContent = (policy: SystemPolicy): Id[] => [
+  ...tagsCompared(policy.subjects),
+  ...tagsCompared(policy.except),
+  ...(sqlOf(policy)?.tags.map(({ id }) => id) ?? []),
+];
