@@ -34,6 +34,20 @@ export const members = (groups) => (inventory) => {
     for (const name of users) inventory.group(group, group).users.push({ name, place: group });
 };
 
+/** Fills in `{ user: ['attribute=value'] }`. A group is written `group:name`. */
+export const values = (holders) => (inventory) => {
+  for (const [place, texts] of Object.entries<string[]>(holders)) {
+    const holder = place.startsWith('group:') ? inventory.group(place.slice(6), place) : inventory.user(place, place);
+    for (const [name, value] of texts.map((text) => text.split('='))) holder.attributes.push({ name, value, place });
+  }
+};
+
+/** A user's or a group's own values, written as for `values`. */
+export const valuesOn = ({ users, groups }, holder) =>
+  ((holder.startsWith('group:') ? groups.byName.get(holder.slice(6)) : users.byName.get(holder)).attributes ?? [])
+    .flatMap(({ name, values }) => values.map((value) => `${name}=${value}`))
+    .sort();
+
 /** The result of a sync, with the state that it gives. */
 export function imported(state, inventories, options?) {
   const result = sync(state, [inventories].flat(), options);

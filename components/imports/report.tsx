@@ -18,6 +18,7 @@ const COUNTS: Readonly<Record<Counted, string>> = {
   owners: 'Owners',
   collections: 'Collections',
   placements: 'Places in collections',
+  attributes: 'Values of attributes',
   users: 'Users',
   groups: 'Groups',
   members: 'Memberships',

@@ -46,6 +46,10 @@ export interface TagMention extends Mention {
   readonly value?: string;
 }
 
+export interface AttributeMention extends Mention {
+  readonly value: string;
+}
+
 export interface OwnerMention extends Mention {
   readonly kind: 'user' | 'group';
   readonly type: string;
@@ -124,7 +128,10 @@ export interface SourceCollection extends Described {
 export interface SourceUser extends Described {
   /** Absent if the source does not say. */
   enabled?: boolean;
+  /** When their access ends, in milliseconds since the epoch. Absent if the source does not say. */
+  validUntil?: number;
   readonly roles: Mention[];
+  readonly attributes: AttributeMention[];
 }
 
 /** `users` and `groups` are its members. */
@@ -132,6 +139,7 @@ export interface SourceGroup extends Described {
   readonly users: Mention[];
   readonly groups: Mention[];
   readonly roles: Mention[];
+  readonly attributes: AttributeMention[];
 }
 
 export interface SourcePolicy extends Placed {
@@ -200,6 +208,8 @@ export class Inventory extends Notes {
   /** The same as `isPartial`, for these areas only. */
   readonly silentOn = new Set<Area>();
   readonly withdrawals: Withdrawal[] = [];
+  /** It does not say who exists, so a user or a group that is not known is skipped and not created. */
+  makesNobody = false;
 
   constructor(
     readonly format: Format,
@@ -243,11 +253,11 @@ export class Inventory extends Notes {
   }
 
   user(name: string, place: string): SourceUser {
-    return entryOf(this.users, name, (name) => ({ name, place, roles: [] }));
+    return entryOf(this.users, name, (name) => ({ name, place, roles: [], attributes: [] }));
   }
 
   group(name: string, place: string): SourceGroup {
-    return entryOf(this.groups, name, (name) => ({ name, place, users: [], groups: [], roles: [] }));
+    return entryOf(this.groups, name, (name) => ({ name, place, users: [], groups: [], roles: [], attributes: [] }));
   }
 
   role(name: string, place: string): Described {

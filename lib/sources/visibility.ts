@@ -12,8 +12,9 @@ export function requirePeopleVisible(rights: Rights, inventories: readonly Inven
     if (users.size > 0) requireKnowing(rights, 'user');
     if (groups.size > 0) requireKnowing(rights, 'members');
     if (roles.size > 0) requireKnowing(rights, 'role');
-    if ([...users.values(), ...groups.values()].some((holder) => holder.roles.length > 0))
-      requireKnowing(rights, 'holders');
+    const holders = [...users.values(), ...groups.values()];
+    if (holders.some((holder) => holder.roles.length > 0)) requireKnowing(rights, 'holders');
+    if (holders.some((holder) => holder.attributes.length > 0)) requireKnowing(rights, 'members');
   }
 }
 

@@ -4,6 +4,7 @@
  */
 import type { Versions } from '../../model/edited';
 import {
+  attributeItem,
   BY_HAND,
   claimsOf,
   sourceNamesOf,
@@ -19,7 +20,7 @@ import {
 import { columnVersions, renamedColumns } from '../../model/renames';
 import type { Assignment, DataObject, Group, Id, State } from '../../model/state';
 import { findObject } from '../../model/tree';
-import { distinct } from '../../model/values';
+import { distinct, unlessEmpty } from '../../model/values';
 import { sweep } from '../cascade';
 import { Workspace } from '../workspace';
 import type { ObjectDiff } from './object-diff';
@@ -100,8 +101,12 @@ function stripped<T extends Holder>(holder: T, items: readonly Item<Id>[]): T {
   for (const list of LINKS) parts[list] &&= parts[list].filter((ref) => stays({ list, ref }));
   parts.tags &&= tagsOf(parts.tags);
   parts.owners &&= parts.owners.filter(({ kind, id, type }) => stays({ list: 'owners', kind, ref: id, detail: type }));
+  const attributes = parts.attributes
+    ?.map(({ name, values }) => ({ name, values: values.filter((value) => stays(attributeItem(name, value))) }))
+    .filter(({ values }) => values.length > 0);
+  if (attributes) parts.attributes = unlessEmpty(attributes);
   const reads = parts.reads?.filter(({ object }) => stays({ list: 'reads', ref: object }));
-  if (reads) parts.reads = reads.length > 0 ? reads : undefined;
+  if (reads) parts.reads = unlessEmpty(reads);
   parts.columns &&= parts.columns
     .filter(({ name }) => stays({ list: 'columns', ref: name }))
     .map((column) => (column.tags.length > 0 ? { ...column, tags: tagsOf(column.tags, column.name) } : column));

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { AttributesDef } from './attributes';
 import { compound, mapping, name, names, tags } from './fields';
 import { owners } from './owners';
 
@@ -21,6 +22,7 @@ export const OriginDef = mapping({
   users: names.optional(),
   groups: names.optional(),
   roles: names.optional(),
+  attributes: AttributesDef.optional(),
 });
 export type OriginDef = z.infer<typeof OriginDef>;
 

@@ -1,11 +1,24 @@
 /** Origins as a bundle spells them. */
 import type { ColumnDef, OriginDef, OwnerDef, ViewSourceDef } from '../definitions';
+import { append } from '../maps';
+import { normalize } from '../names';
 import { type Id, nameOf, type State } from '../state';
 import { OWNER } from '../vocabulary';
 import { claimsOf, type Holder, itemsOf, LINKS } from './in-state';
-import { BY_HAND, bySource, claim, type Claims, commentItem, idsAmong, type Item, ITSELF, keyOf } from './item';
+import {
+  attributeItem,
+  BY_HAND,
+  bySource,
+  claim,
+  type Claims,
+  commentItem,
+  idsAmong,
+  type Item,
+  ITSELF,
+  keyOf,
+} from './item';
 
-type Lists = Pick<OriginDef, 'tags' | 'owners' | (typeof LINKS)[number]>;
+type Lists = Pick<OriginDef, 'tags' | 'owners' | 'attributes' | (typeof LINKS)[number]>;
 
 /** The definition of a `Holder`, as far as origins go. */
 export interface HolderDef extends Lists {
@@ -27,6 +40,13 @@ function tagItem(text: string, column?: string): Item {
 export const tagTextOf = ({ ref, detail }: Item): string => (detail === undefined ? ref : `${ref}=${detail}`);
 export const ownerDefOf = ({ kind = 'user', ref, detail }: Item): OwnerDef => ({ [kind]: ref, type: detail });
 
+/** The `attributes` of a definition that has these values. */
+export function attributesDefOf(items: readonly Item[]): Record<string, string[]> | undefined {
+  const values = new Map<string, string[]>();
+  for (const { list, ref, detail = '' } of items) if (list === 'attributes') append(values, ref, detail);
+  return values.size > 0 ? Object.fromEntries(values) : undefined;
+}
+
 function* tagItems(texts: readonly string[] = [], column?: string): Generator<Item> {
   const items = texts.map((text) => tagItem(text, column));
   const valued = new Set(items.flatMap(({ ref, detail }) => (detail === undefined ? [] : ref)));
@@ -38,6 +58,8 @@ function* linkItems(lists: Lists): Generator<Item> {
   for (const { user, group = '', type = OWNER } of lists.owners ?? [])
     yield { list: 'owners', kind: user === undefined ? 'group' : 'user', ref: user ?? group, detail: type };
   for (const list of LINKS) for (const ref of lists[list] ?? []) yield { list, ref };
+  for (const [name, values] of Object.entries(lists.attributes ?? {}))
+    for (const value of [values].flat()) yield attributeItem(normalize(name), normalize(value));
 }
 
 /** As `itemsOf`, by names. */
@@ -73,6 +95,7 @@ function originDef(sourceName: string, items: readonly Item[]): OriginDef {
   const def: OriginDef = sourceName === BY_HAND ? { byHand: true } : { source: sourceName };
   for (const item of items) {
     const { list, ref, column } = item;
+    if (list === 'attributes') continue;
     if (list === 'itself') def.itself = true;
     else if (list === 'owners') (def.owners ??= []).push(ownerDefOf(item));
     else if (list !== 'tags') (def[list] ??= []).push(ref);
@@ -81,7 +104,8 @@ function originDef(sourceName: string, items: readonly Item[]): OriginDef {
     else if (def.columnTags?.at(-1)?.name === column) def.columnTags.at(-1)?.tags?.push(tagTextOf(item));
     else (def.columnTags ??= []).push({ name: column, tags: [tagTextOf(item)] });
   }
-  return def;
+  const attributes = attributesDefOf(items);
+  return attributes ? { ...def, attributes } : def;
 }
 
 const originDefs = (given: readonly [string, Item[]][]): OriginDef[] | undefined =>

@@ -1,7 +1,18 @@
 /** Origins as a state holds them. */
 import type { Assignment, Collection, DataObject, Group, Id, Origin, Policy, User } from '../state';
 import { isEqual } from '../values';
-import { BY_HAND, bySource, claim, type Claims, commentItem, idsAmong, type Item, ITSELF, keyOf } from './item';
+import {
+  attributeItem,
+  BY_HAND,
+  bySource,
+  claim,
+  type Claims,
+  commentItem,
+  idsAmong,
+  type Item,
+  ITSELF,
+  keyOf,
+} from './item';
 
 /** A thing whose parts a source can give. */
 export type Holder = DataObject | Collection | User | Group | Policy;
@@ -23,6 +34,7 @@ export function* itemsOf(holder: Holder): Generator<Item<Id>> {
   yield* tagItems(parts.tags ?? []);
   for (const { kind, id, type } of parts.owners ?? []) yield { list: 'owners', kind, ref: id, detail: type };
   for (const list of LINKS) for (const ref of parts[list] ?? []) yield { list, ref };
+  for (const { name, values } of parts.attributes ?? []) for (const value of values) yield attributeItem(name, value);
   for (const { object } of parts.reads ?? []) yield { list: 'reads', ref: object };
   for (const { name, comment, tags } of parts.columns ?? []) {
     yield { list: 'columns', ref: name };

@@ -6,10 +6,21 @@ export const BY_HAND = '';
 /** One part of a thing that a source can give. In a state it refers to others by id, in a definition by name. */
 export interface Item<Ref = string> {
   readonly list:
-    'itself' | 'ids' | 'comments' | 'columns' | 'reads' | 'tags' | 'owners' | 'in' | 'users' | 'groups' | 'roles';
-  /** The tag, owner, collection, member or role; or a column's name, the full name of a view's source, an id, or a comment's fingerprint. */
+    | 'itself'
+    | 'ids'
+    | 'comments'
+    | 'columns'
+    | 'reads'
+    | 'tags'
+    | 'owners'
+    | 'in'
+    | 'users'
+    | 'groups'
+    | 'roles'
+    | 'attributes';
+  /** The tag, attribute, owner, collection, member or role; or a column's name, the full name of a view's source, an id, or a comment's fingerprint. */
   readonly ref: Ref | string;
-  /** A tag's value, or an owner's type. */
+  /** A tag's or an attribute's value, or an owner's type. */
   readonly detail?: string;
   /** The column that a tag is on. */
   readonly column?: string;
@@ -20,6 +31,12 @@ export interface Item<Ref = string> {
 }
 
 export const ITSELF: Item<never> = { list: 'itself', ref: '' };
+
+export const attributeItem = (name: string, value: string): Item<never> => ({
+  list: 'attributes',
+  ref: name,
+  detail: value,
+});
 
 export const commentItem = (comment: string, column?: string): Item<never> => ({
   list: 'comments',

@@ -24,7 +24,7 @@ function labelOf(item: Item): string {
   const { list, ref, detail, column } = item;
   if (list === 'itself') return 'itself';
   if (list === 'comments') return 'a description';
-  if (list === 'tags') return tagTextOf(item) + (column === undefined ? '' : ` on ${column}`);
+  if (list === 'tags' || list === 'attributes') return tagTextOf(item) + (column === undefined ? '' : ` on ${column}`);
   return list === 'owners' ? `${ref} as ${detail}` : ref;
 }
 

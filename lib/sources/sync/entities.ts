@@ -2,12 +2,15 @@
 import { ADMINISTRATOR } from '../../changes/administrator';
 import { definitionOf, registryFor } from '../../changes/edits';
 import type { Change } from '../../model/change';
+import type { UserDef } from '../../model/definitions';
 import { text } from '../../model/definitions/fields';
 import { remember } from '../../model/maps';
 import { claimsOf, sourceNamesOf, type HolderDef, idsAmong, type Item } from '../../model/origins';
 import type { Sourced } from '../../model/state';
+import { formatTime, spokenTime } from '../../model/time';
 import { quote } from '../../model/values';
-import type { Described, Inventory, Mention, SourceUser } from '../inventory';
+import type { AttributeMention, Described, Inventory, Mention, SourceUser } from '../inventory';
+import { AttributeResolver, requireWithinLimits } from './attributes';
 import { reconciled, updateOf } from './reconcile';
 import type { SyncReport } from './report';
 import { isFromCompleteSource, type SyncContext } from './context';
@@ -28,11 +31,16 @@ export class EntityChanges {
     collection: new Map<string, DesiredState>(),
   };
   private readonly disabled = new Set<string>();
+  /** The users whose access is to end sooner than it does, and when. */
+  private readonly ends = new Map<string, number>();
+  private readonly attributes: AttributeResolver;
 
   constructor(
     private readonly run: SyncContext,
     private readonly runForCollections: SyncContext,
-  ) {}
+  ) {
+    this.attributes = new AttributeResolver(run.state, run.report);
+  }
 
   /** What a source defines comes before what it mentions, so that its own spelling is the one that is kept. */
   read(inventory: Inventory, source: string): void {
@@ -41,11 +49,12 @@ export class EntityChanges {
     for (const tag of inventory.tags.values())
       names.tag(tag, tag.comment?.trim() ? report.checked(text, tag.comment, 'description', tag.place) : undefined);
     for (const role of inventory.roles.values()) names.person('role', role);
-    const users = Array.from(
-      inventory.users.values(),
-      (user) => [user, names.person('user', user, caseVariants.has(user.name))] as const,
-    );
-    const groups = Array.from(inventory.groups.values(), (group) => [group, names.person('group', group)] as const);
+    const nameOf = (kind: 'user' | 'group', mention: Mention): string | undefined =>
+      inventory.makesNobody
+        ? names.knownPerson(kind, mention)
+        : names.person(kind, mention, kind === 'user' && caseVariants.has(mention.name));
+    const users = Array.from(inventory.users.values(), (user) => [user, nameOf('user', user)] as const);
+    const groups = Array.from(inventory.groups.values(), (group) => [group, nameOf('group', group)] as const);
 
     const desiredOf = (kind: Kind, name: string, entry: Described): DesiredState => {
       const desired = remember(this.requested[kind], name, () => new DesiredState());
@@ -56,18 +65,25 @@ export class EntityChanges {
       for (const mention of mentions)
         desired.add(linkTo(list, names.person(PEOPLE[list], mention)), source, mention.place);
     };
+    const give = (desired: DesiredState, mentions: readonly AttributeMention[]): void => {
+      for (const mention of mentions) desired.add(this.attributes.item(mention), source, mention.place);
+    };
     for (const [user, name] of users) {
       if (name === undefined) continue;
       const desired = desiredOf('user', name, user);
       link(desired, 'roles', user.roles);
-      if (!this.run.state.users.byName.has(name)) desired.add({ list: 'ids', ref: name }, source, user.place);
+      give(desired, user.attributes);
+      if (!inventory.makesNobody && !this.run.state.users.byName.has(name))
+        desired.add({ list: 'ids', ref: name }, source, user.place);
       this.readEnabled(name, user);
+      this.readEnd(name, user);
     }
     for (const [group, name] of groups) {
       if (name === undefined) continue;
       const desired = desiredOf('group', name, group);
       link(desired, 'roles', group.roles);
       link(desired, 'groups', group.groups);
+      give(desired, group.attributes);
       if (!this.run.state.groups.byName.get(name)?.synced) link(desired, 'users', group.users);
       else {
         const why = `the users of ${quote(name)} follow single sign-on`;
@@ -94,11 +110,32 @@ export class EntityChanges {
     else if (enabled === false) this.disabled.add(name);
   }
 
+  /** Likewise it gives an end or an earlier one, and never a later one, so that an old file cannot let a leaver back in. */
+  private readEnd(name: string, { validUntil, place }: SourceUser): void {
+    if (validUntil === undefined) return;
+    const { state, report } = this.run;
+    const own = state.users.byName.get(name)?.validUntil ?? Infinity;
+    if (name === ADMINISTRATOR)
+      report.skip(place, `The user ${quote(name)} gets no end date: that is the server's administrator.`);
+    else if (validUntil > own) {
+      const why = `no import extends access. To end it on ${spokenTime(validUntil)}, edit the user`;
+      report.warn(place, `The access of ${quote(name)} still ends on ${spokenTime(own)}: ${why}.`);
+    } else this.ends.set(name, Math.min(validUntil, this.ends.get(name) ?? Infinity));
+  }
+
+  private settingsOf(name: string): Pick<UserDef, 'enabled' | 'validUntil'> {
+    const end = this.ends.get(name);
+    return {
+      ...(this.disabled.has(name) && { enabled: false }),
+      ...(end !== undefined && { validUntil: formatTime(end) }),
+    };
+  }
+
   /** A source's id on a user says that it created them. As they are never deleted, they are listed until they are disabled. */
   warnOfLeavers(): void {
-    const { state, report, completeSources } = this.run;
-    for (const { name, enabled, origins } of state.users.byName.values()) {
-      if (!enabled || !origins || this.requested.user.has(name)) continue;
+    const { state, report, completeSources, at } = this.run;
+    for (const { name, enabled, validUntil = Infinity, origins } of state.users.byName.values()) {
+      if (!enabled || validUntil <= at || !origins || this.requested.user.has(name)) continue;
       const claims = claimsOf(origins);
       const source = idsAmong(claims)
         .flatMap((id) => sourceNamesOf(id, claims))
@@ -122,8 +159,10 @@ export class EntityChanges {
           requested.set(name, new DesiredState());
       for (const [name, desired] of requested) {
         const old = definitionOf(run.state, kind, byName.get(name)) as HolderDef | undefined;
-        const frame = { ...old, ...(kind === 'user' && this.disabled.has(name) && { enabled: false }) };
-        const update = updateOf(old ?? {}, reconciled(run, { kind, name, old, frame, desired, isTakenBack }), !old);
+        const frame = { ...old, ...(kind === 'user' && this.settingsOf(name)) };
+        const next = reconciled(run, { kind, name, old, frame, desired, isTakenBack });
+        requireWithinLimits(kind, name, next);
+        const update = updateOf(old ?? {}, next, !old);
         if (update) yield { op: `${kind}.update`, name, ...update } as Change;
       }
     }

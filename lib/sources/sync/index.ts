@@ -22,9 +22,11 @@ import type { SyncOptions, SyncResult } from './result';
  */
 export function* syncing(start: State, inventories: readonly Inventory[], options: SyncOptions = {}): Task<SyncResult> {
   const { dropMissing = false, liftRestrictions = false, dropped, at = Date.now() } = options;
-  // A source that lists what exists spells the names, and a sheet is matched to it.
+  // A source that lists what exists spells the names, and a sheet is matched to it. One that makes nobody comes last.
   const parts = inventories
-    .toSorted((a, b) => Number(b.listsObjects) - Number(a.listsObjects))
+    .toSorted(
+      (a, b) => Number(a.makesNobody) - Number(b.makesNobody) || Number(b.listsObjects) - Number(a.listsObjects),
+    )
     .map((inventory) => ({ inventory, source: parseOrRefuse(validName, options.source ?? inventory.source).trim() }));
   const holds = new Holds();
   const isSure = inventories.every(({ listsObjects }) => listsObjects);

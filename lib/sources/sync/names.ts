@@ -50,6 +50,12 @@ export class NameResolver {
     return this.ensure(kind, this.spell(kind, mention, isExact));
   }
 
+  /** Our name for a user or group that exists, or that an earlier source of this import has made. */
+  knownPerson(kind: 'user' | 'group', mention: Mention): string | undefined {
+    if (this.spellingsOf(kind).like(mention.name).length > 0) return this.person(kind, mention);
+    return this.report.skip(mention.place, `There is no ${kind} ${quote(mention.name)}, so their values are left out.`);
+  }
+
   tag(mention: Mention, comment?: string): string | undefined {
     const { name, place } = mention;
     if (foldCase(name) === SYSTEM_ALL.name)

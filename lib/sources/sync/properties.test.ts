@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { imported, inventoryOf, tagsOn } from '../../../test/importing';
+import { imported, inventoryOf, tagsOn, values, valuesOn } from '../../../test/importing';
 import { stateOf } from '../../../test/load';
-import { dice } from '../../../test/random-world';
+import { attributeWorld, dice } from '../../../test/random-world';
 import { apply } from '../../changes';
 import { revert } from '../../changes/undo';
 import { exportBundle } from '../../model/export';
@@ -46,6 +46,35 @@ it.each([1, 2, 3, 4, 5, 6])(
         expect(tagsOn(state, place)).toEqual(shown([...tagsOn(start, place), ...given]));
       }
       expect(imported(state, inventoryOf(format, source, things)).changes).toEqual([]);
+      expect(exportBundle(apply(state, revert(state, before, state)))).toEqual(exportBundle(before));
+      if (random.chance(0.3)) state = await stateOf(exportBundle(state));
+    }
+  },
+);
+
+it.each([1, 2, 3, 4, 5, 6])(
+  'the values are those by hand and in the last import of each source, and no policy changes (seed %i)',
+  async (seed) => {
+    const random = dice(seed);
+    const world = await stateOf(attributeWorld(random));
+    const holders = [...world.users.byName.keys(), ...[...world.groups.byName.keys()].map((name) => `group:${name}`)];
+    const texts = [...new Set(['__proto__=x', 'site=a', ...holders.flatMap((holder) => valuesOn(world, holder))])];
+    const last = new Map();
+    let state = world;
+    for (let round = 0; round < 10; round++) {
+      const source = random.pick(['one', 'two']);
+      const some = holders.filter(() => random.chance(0.6));
+      last.set(source, Object.fromEntries(some.map((holder) => [holder, texts.filter(() => random.chance(0.3))])));
+      const again = (into) =>
+        imported(into, inventoryOf('sheet', source, {}, values(last.get(source))), { liftRestrictions: true });
+      const before = state;
+      state = again(before).state;
+      for (const holder of holders) {
+        const given = [...last.values()].flatMap((each) => each[holder] ?? []);
+        expect(valuesOn(state, holder)).toEqual([...new Set([...valuesOn(world, holder), ...given])].sort());
+      }
+      expect(again(state).changes).toEqual([]);
+      expect(state.policies).toBe(before.policies);
       expect(exportBundle(apply(state, revert(state, before, state)))).toEqual(exportBundle(before));
       if (random.chance(0.3)) state = await stateOf(exportBundle(state));
     }

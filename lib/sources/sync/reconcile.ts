@@ -5,6 +5,7 @@ import type { ColumnDef } from '../../model/definitions';
 import { fingerprint } from '../../model/fingerprint';
 import { append } from '../../model/maps';
 import {
+  attributesDefOf,
   claim,
   claimsIn,
   commentItem,
@@ -137,6 +138,7 @@ export function reconciled<Def extends HolderDef>(run: SyncContext, task: Reconc
       .get('owners')
       ?.map(ownerDefOf)
       .map((owner) => owners.get(JSON.stringify([owner.user, owner.group, owner.type])) ?? owner),
+    attributes: attributesDefOf(lists.get('attributes') ?? []),
     columns: frame.columns?.map(columnOf),
     reads: reads?.length ? reads : undefined,
   };

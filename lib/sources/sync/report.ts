@@ -15,6 +15,7 @@ const COUNTED_AS: Readonly<Record<Item['list'], Counted | undefined>> = {
   users: 'members',
   groups: 'members',
   roles: 'members',
+  attributes: 'attributes',
 };
 
 type Counts = Record<Counted, Record<keyof Count, number>>;

@@ -37,10 +37,14 @@ export const COUNTED = [
   'users',
   'groups',
   'members',
+  'attributes',
   'roles',
   'policies',
 ] as const;
-/** `assignments`: a tag, or one value of it, on a thing. `placements`: a thing in a collection. `members`: of groups and roles. */
+/**
+ * `assignments`: a tag, or one value of it, on a thing. `placements`: a thing in a collection. `members`: of groups and
+ * roles. `attributes`: one value of a user or group.
+ */
 export type Counted = (typeof COUNTED)[number];
 
 export interface Count {
