@@ -23,7 +23,7 @@ export function PolicyKindBadge({ policy }: { policy: PolicyDef }): ReactNode {
 }
 
 /** A policy's kind, name and state, over its sentence. */
-export function PolicySummary({ definition, status, onColumns }: PolicyRow): ReactNode {
+export function PolicySummary({ definition, status, onColumns, rows }: PolicyRow): ReactNode {
   return (
     <div className="min-w-0 flex-1">
       <div className="flex flex-wrap items-center gap-x-2 font-medium">
@@ -35,7 +35,7 @@ export function PolicySummary({ definition, status, onColumns }: PolicyRow): Rea
           </Badge>
         )}
       </div>
-      <Sentence policy={definition} onColumns={onColumns} className="mt-0.5" />
+      <Sentence policy={definition} onColumns={onColumns} rows={rows} className="mt-0.5" />
     </div>
   );
 }

@@ -46,7 +46,7 @@ function First({ of: [first, ...rest] }: { of: readonly ReactNode[] }): ReactNod
   );
 }
 
-const subjectsIn = ({ everyone, owners = [], ...named }: SubjectsDef = {}): ReactNode[] =>
+const subjectsIn = ({ everyone, owners = [], matching = [], ...named }: SubjectsDef = {}): ReactNode[] =>
   everyone
     ? ['Everyone']
     : [
@@ -54,6 +54,9 @@ const subjectsIn = ({ everyone, owners = [], ...named }: SubjectsDef = {}): Reac
           (named[`${kind}s`] ?? []).map((name) => <NameLink key={name} to={{ kind, name }} />),
         ),
         ...owners.map(() => 'Owners'),
+        ...matching.map(({ attributes: [first] = [] }) =>
+          first ? `People by ${first.name}` : 'People by role or group',
+        ),
       ];
 
 /** The columns for one page of policies. Their reach comes later, into cells whose size does not depend on it. */

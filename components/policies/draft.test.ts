@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { apply } from '@/lib/changes';
 import { describePolicy } from '@/lib/model/describe';
 import { stateOf } from '@/test/load';
-import { dice, randomWorld } from '@/test/random-world';
+import { attributeWorld, dice, randomWorld } from '@/test/random-world';
 import { blankFor, fromDraft, toDraft } from './draft';
 import { fromTree, toTree, treeFaults } from './json-tree';
 
@@ -11,6 +11,7 @@ test('opening any policy in the form and saving it changes nothing', async () =>
   const worlds = [
     readFileSync('public/sample-company.yaml', 'utf8'),
     ...[1, 2, 3, 4, 5].map((seed) => randomWorld(dice(seed))),
+    ...[1, 2, 3, 4, 5].map((seed) => attributeWorld(dice(seed))),
   ];
   for (const world of worlds) {
     const state = await stateOf(world);

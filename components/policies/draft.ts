@@ -18,6 +18,7 @@ export interface PolicyForm {
   content: {
     actions: PolicyAction[];
     filter: string;
+    dimension: string;
     mask: MaskDef;
     subjects: SubjectsDef;
     except: SubjectsDef;
@@ -43,6 +44,7 @@ const BLANK: PolicyForm = {
   content: {
     actions: [],
     filter: '',
+    dimension: '',
     mask: 'HASH',
     subjects: {},
     except: {},
@@ -108,7 +110,7 @@ export function fromDraft({
   bindings,
 }: PolicyForm): PolicyDef {
   const head = compact({ name, comment: comment || undefined, enabled, bindings });
-  const { actions, filter, mask, subjects, except, scope, validFrom, validUntil, supersedes } = content;
+  const { actions, filter, dimension, mask, subjects, except, scope, validFrom, validUntil, supersedes } = content;
   const shared: SystemContentDef = compact({
     subjects,
     except,
@@ -121,7 +123,11 @@ export function fromDraft({
     case 'CUSTOM':
       return compact({ ...head, policyType: 'custom', content: fromTree(custom), gravitino });
     case 'FILTER':
-      return { ...head, policyType: 'system_row_filter', content: { ...shared, filter } };
+      return {
+        ...head,
+        policyType: 'system_row_filter',
+        content: compact({ ...shared, filter, dimension: dimension || undefined }),
+      };
     case 'MASK':
       return { ...head, policyType: 'system_column_mask', content: { ...shared, mask } };
     case 'ALLOW':

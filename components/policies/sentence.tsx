@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { NameLink, TagChip } from '@/components/console/name-link';
 import { Code } from '@/components/ui/card';
 import type { GuardrailDef, MaskDef, PolicyDef } from '@/lib/model/definitions';
+import type { RowConditions } from '@/lib/model/row-conditions';
 import { guardrailSentence, maskPhrase, type Phrase, policySentence } from '@/lib/model/sentence';
 
 export const drawn = (phrase: Phrase): ReactNode =>
@@ -28,14 +29,16 @@ interface SentenceProps {
   readonly policy: PolicyDef;
   /** It matches only columns here. */
   readonly onColumns?: boolean;
+  /** Its filter as conditions, if it has that form. */
+  readonly rows?: RowConditions;
   readonly className?: string;
 }
 
 /** A policy in its long form, read back in words. */
-export function Sentence({ policy, onColumns, className }: SentenceProps): ReactNode {
+export function Sentence({ policy, onColumns, rows, className }: SentenceProps): ReactNode {
   return (
     <p className={clsx('leading-6 text-muted first-letter:uppercase', className)}>
-      {drawn(policySentence(policy, onColumns))}
+      {drawn(policySentence(policy, onColumns, rows))}
     </p>
   );
 }

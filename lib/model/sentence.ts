@@ -1,10 +1,12 @@
 /** A policy in words, as data: the console draws it with links, and its search reads the same words. */
 import type {
   AccessContentDef,
+  AttributeConditionDef,
   BindingDef,
   ConditionDef,
   GuardrailDef,
   MaskDef,
+  MatchingDef,
   PolicyDef,
   ScopeDef,
   SubjectsDef,
@@ -12,6 +14,7 @@ import type {
 } from './definitions';
 import { ACTION_WORDS, MASK_WORDS, OWNED_WORDS, ownerTypeLabel } from './labels';
 import { append } from './maps';
+import { ROW_TESTS, type RowCondition, type RowConditions } from './row-conditions';
 import { SYSTEM_ALL } from './state';
 import { spokenTime } from './time';
 import { allInWords } from './values';
@@ -53,16 +56,50 @@ export const ownersPhrase = ({ of, types }: NonNullable<SubjectsDef['owners']>[n
 
 const NAMES_SHOWN = 5;
 
-function subjectParts({ everyone, roles = [], groups = [], users = [], owners = [] }: SubjectsDef = {}): Phrase[] {
-  if (everyone) return [['everyone']];
-  const named = (kind: 'role' | 'group' | 'user', names: readonly string[]): Phrase[] => [
-    ...names
-      .slice(0, NAMES_SHOWN)
-      .map((name, at) => [at === 0 ? `${kind}${names.length > 1 ? 's' : ''} ` : '', { kind, name }]),
-    ...(names.length > NAMES_SHOWN ? [[`${(names.length - NAMES_SHOWN).toLocaleString('en')} more`]] : []),
+const firstOf = <T>(items: readonly T[], say: (item: T, at: number) => Phrase): Phrase[] => [
+  ...items.slice(0, NAMES_SHOWN).map(say),
+  ...(items.length > NAMES_SHOWN ? [[`${(items.length - NAMES_SHOWN).toLocaleString('en')} more`]] : []),
+];
+
+const code = (text: string): Word => (text ? { code: text } : '…');
+
+const oneOf = (values: readonly string[], word: (value: string) => Word = code): Phrase =>
+  values.length > 0
+    ? joined(
+        firstOf(values, (value) => [word(value)]),
+        'or',
+      )
+    : ['…'];
+
+const whose = ({ name, values = [], tag }: AttributeConditionDef): Phrase => [
+  'whose ',
+  code(name),
+  ' is ',
+  ...(tag === undefined ? oneOf(values) : ['the object’s ', chip(tag)]),
+];
+
+/** "people with role analyst whose site is oslo". */
+export function matchingPhrase({ roles, groups, attributes = [] }: MatchingDef): Phrase {
+  return [
+    'people',
+    ...(roles ? [' with role ', ...oneOf(roles, (name) => ({ kind: 'role', name }))] : []),
+    ...(groups ? [' in group ', ...oneOf(groups, (name) => ({ kind: 'group', name }))] : []),
+    ...(attributes.length > 0 ? [' ', ...joined(attributes.map(whose), 'and')] : []),
   ];
-  const owning = owners.map((entry) => [ownersPhrase(entry)]);
-  return [...named('role', roles), ...named('group', groups), ...named('user', users), ...owning];
+}
+
+function subjectParts(subjects: SubjectsDef = {}): Phrase[] {
+  const { everyone, roles = [], groups = [], users = [], owners = [], matching = [] } = subjects;
+  if (everyone) return [['everyone']];
+  const named = (kind: 'role' | 'group' | 'user', names: readonly string[]): Phrase[] =>
+    firstOf(names, (name, at) => [at === 0 ? `${kind}${names.length > 1 ? 's' : ''} ` : '', { kind, name }]);
+  return [
+    ...named('role', roles),
+    ...named('group', groups),
+    ...named('user', users),
+    ...owners.map((entry) => [ownersPhrase(entry)]),
+    ...firstOf(matching, matchingPhrase),
+  ];
 }
 
 /** Empty for nobody. */
@@ -138,7 +175,7 @@ const typeOf = ({ selector }: BindingDef): string | undefined =>
   selector?.type === 'OBJECT_TYPE' ? selector.value : undefined;
 
 /** The main clause, and the sentences that follow it. */
-type Clauses = [main: Phrase, after?: string];
+type Clauses = [main: Phrase, after?: Phrase];
 
 /** A deny of reading hides a column that it matches, and leaves that column's table readable. */
 function denial(content: AccessContentDef, bindings: readonly BindingDef[], onColumns: boolean): Clauses {
@@ -153,16 +190,25 @@ function denial(content: AccessContentDef, bindings: readonly BindingDef[], onCo
     const plain = onlyHides ? bindings.map(({ tag }) => ({ tag })) : bindings;
     return [
       ['for ', ...who(content, ','), ' columns', ...where(plain, content), ' are ', { text: 'hidden', tone: 'bad' }],
-      ` The other columns stay readable.${onlyHides ? '' : ` They also may not ${refused} tagged so.`}`,
+      [` The other columns stay readable.${onlyHides ? '' : ` They also may not ${refused} tagged so.`}`],
     ];
   }
   return [
     [...who(content, ''), ' ', { text: 'may not', tone: 'bad' }, ` ${refused}`, ...where(bindings, content)],
-    hides ? ' Where only a column is tagged so, just that column is hidden.' : '',
+    hides ? [' Where only a column is tagged so, just that column is hidden.'] : [],
   ];
 }
 
-function clausesOf(policy: PolicyDef, onColumns: boolean): Clauses {
+function rowCondition({ column, test, given }: RowCondition): Phrase {
+  const { words, takes } = ROW_TESTS[test];
+  const subject = 'tag' in column ? ['the column tagged ', chip(column.tag)] : [code(column.name)];
+  const [first] = given;
+  if (takes === 'days') return [...subject, ` ${words} ${first === '1' ? 'day' : `${first || '…'} days`}`];
+  if (takes !== 'values') return [...subject, ` ${words}`, ...(takes ? [' ', code(first ?? '')] : [])];
+  return [...subject, ` ${words} `, ...oneOf(given, (value) => code(value || "''"))];
+}
+
+function clausesOf(policy: PolicyDef, onColumns: boolean, rows?: RowConditions): Clauses {
   const bindings = policy.bindings ?? [];
   if (policy.policyType === 'custom')
     return [['custom content, stored but never evaluated, for objects', ...where(bindings)]];
@@ -170,8 +216,11 @@ function clausesOf(policy: PolicyDef, onColumns: boolean): Clauses {
   switch (policy.policyType) {
     case 'system_row_filter': {
       const { content } = policy;
-      const rows = [' show only the rows where ', content.filter ? { code: content.filter } : '…'];
-      return [['for ', ...who(content, ','), ' tables and views', ...place, ...rows]];
+      const kept = rows ? joined(rows.conditions.map(rowCondition), rows.join) : [code(content.filter)];
+      return [
+        ['for ', ...who(content, ','), ' tables and views', ...place, ' show only the rows where ', ...kept],
+        content.dimension ? [' Its dimension is ', code(content.dimension), ', within which filters add up.'] : [],
+      ];
     }
     case 'system_column_mask':
       return [['for ', ...who(policy.content, ','), ' columns', ...place, ' are ', ...maskPhrase(policy.content.mask)]];
@@ -184,17 +233,21 @@ function clausesOf(policy: PolicyDef, onColumns: boolean): Clauses {
   }
 }
 
-/** For a policy in its long form. `onColumns`: it matches only columns here, so a deny leads with what it hides. */
-export function policySentence(policy: PolicyDef, onColumns = false): Phrase {
+/**
+ * For a policy in its long form. `onColumns`: it matches only columns here, so a deny leads with what it hides. `rows`:
+ * its filter as conditions, which takes the parser. Without them the filter is quoted as SQL.
+ */
+export function policySentence(policy: PolicyDef, onColumns = false, rows?: RowConditions): Phrase {
   const content: SystemContentDef = policy.policyType === 'custom' ? {} : policy.content;
   const { validFrom, validUntil, supersedes = [] } = content;
-  const [main, after = ''] = clausesOf(policy, onColumns);
+  const [main, after = []] = clausesOf(policy, onColumns, rows);
   const superseded = supersedes.map((name): Phrase => [{ kind: 'policy', name }]);
   return [
     ...main,
     validFrom ? `, from ${spokenTime(validFrom)}` : '',
     validUntil ? `, until ${spokenTime(validUntil)}` : '',
-    `.${after}`,
+    '.',
+    ...after,
     ...(superseded.length > 0 ? [' It supersedes ', ...joined(superseded, 'and'), '.'] : []),
   ];
 }

@@ -5,6 +5,14 @@ import type { Expression } from './sql/expression';
 export const conditionsOf = ({ matching = [] }: Subjects): AttributeCondition[] =>
   matching.flatMap(({ attributes }) => attributes);
 
+/** The users, groups and roles that subjects name, in `matching` entries too. Ids are unique across kinds. */
+export const principalsNamed = ({ users, groups, roles, matching = [] }: Subjects): Id[] => [
+  ...users,
+  ...groups,
+  ...roles,
+  ...matching.flatMap((entry) => [...entry.groups, ...entry.roles]),
+];
+
 /** The tags whose values these subjects compare with a user's. */
 export const tagsCompared = (subjects: Subjects): Id[] =>
   conditionsOf(subjects).flatMap((condition) => ('tag' in condition ? condition.tag : []));

@@ -1,6 +1,7 @@
 import type { PolicyDef } from '../../model/definitions';
 import { describePolicy } from '../../model/describe';
 import { remember } from '../../model/maps';
+import { conditionsOfSql, type RowConditions } from '../../model/row-conditions';
 import { type Assignment, type Objects, type Policy, type State, SYSTEM_ALL } from '../../model/state';
 
 export type PolicyStatus = 'active' | 'disabled' | 'unbound' | 'scheduled' | 'expired';
@@ -10,6 +11,8 @@ export interface PolicyRow {
   readonly status: PolicyStatus;
   /** A deny that matches only columns, and so hides them and refuses no table. */
   readonly onColumns: boolean;
+  /** A row filter as conditions, if it has that form. */
+  readonly rows?: RowConditions;
 }
 
 export function statusOf(policy: Policy, now: number): PolicyStatus {
@@ -54,8 +57,12 @@ function isOnColumns({ catalogs }: State, policy: Policy): boolean {
   return keys.some((key) => columns.has(key)) && !keys.some((key) => objects.has(key));
 }
 
+export const rowsOf = (policy: Policy): RowConditions | undefined =>
+  policy.type === 'system_row_filter' ? conditionsOfSql(policy.sql.tree) : undefined;
+
 export const policyRow = (state: State, policy: Policy, now: number): PolicyRow => ({
   definition: describePolicy(state, policy),
   status: statusOf(policy, now),
   onColumns: isOnColumns(state, policy),
+  rows: rowsOf(policy),
 });

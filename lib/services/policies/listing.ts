@@ -20,10 +20,11 @@ import { LIMITS } from '../../model/limits';
 import { remember } from '../../model/maps';
 import { byText, matcher, normalize } from '../../model/names';
 import { nearest } from '../../model/nearest';
-import { ownersPhrase, policySentence, textOfPhrase } from '../../model/sentence';
+import { matchingPhrase, ownersPhrase, policySentence, textOfPhrase } from '../../model/sentence';
 import { type Id, type Policy, type State, SYSTEM_ALL } from '../../model/state';
 import { EVERY_OBJECT } from '../../model/tagging';
 import { DAY_MS } from '../../model/time';
+import { principalsNamed, tagsInContent } from '../../model/subjects';
 import { isEqual } from '../../model/values';
 import { POLICY_TYPES } from '../../model/vocabulary';
 import { shared } from '../cache';
@@ -78,10 +79,22 @@ async function lastChangesOf(context: Context, policies: readonly Policy[]): Pro
   );
 }
 
-const namesIn = ({ everyone, roles = [], groups = [], users = [], owners = [] }: SubjectsDef = {}): string[] => [
+const namesIn = ({
+  everyone,
+  roles = [],
+  groups = [],
+  users = [],
+  owners = [],
+  matching = [],
+}: SubjectsDef = {}): string[] => [
   ...(everyone ? ['everyone'] : []),
   ...[roles, groups, users].flat(),
   ...owners.map(ownersPhrase),
+  // A sentence leaves out all but the first few of a long list.
+  ...matching.flatMap((entry) => [
+    textOfPhrase(matchingPhrase(entry)),
+    ...[entry.roles ?? [], entry.groups ?? [], ...(entry.attributes ?? []).map(({ values = [] }) => values)].flat(),
+  ]),
 ];
 
 const KIND_WORDS = { system_row_filter: 'row filter', system_column_mask: 'mask', custom: 'custom' };
@@ -98,13 +111,16 @@ const rowTexts = new WeakMap<State, Map<Policy, RowText>>();
 function textOf({ state, now }: Context, policy: Policy): RowText {
   const known = remember(rowTexts, state, () => new Map<Policy, RowText>());
   return remember(known, policy, () => {
-    const { definition, onColumns } = policyRow(state, policy, now);
+    const { definition, onColumns, rows } = policyRow(state, policy, now);
     const { subjects, except } = definition.policyType === 'custom' ? ({} as never) : definition.content;
     const kind = policy.type === 'system_access_control' ? policy.effect : KIND_WORDS[policy.type];
     const tags = definition.bindings?.map(({ tag }) => (tag === SYSTEM_ALL.name ? EVERY_OBJECT : tag)) ?? [];
-    const sentence = textOfPhrase(policySentence(definition, onColumns));
+    const sentence = textOfPhrase(policySentence(definition, onColumns, rows));
+    const sql = policy.type === 'system_row_filter' ? policy.filter : '';
     return {
-      all: [policy.name, policy.comment, kind, sentence, ...tags, ...namesIn(subjects), ...namesIn(except)].join('\n'),
+      all: [policy.name, policy.comment, kind, sentence, sql, ...tags, ...namesIn(subjects), ...namesIn(except)].join(
+        '\n',
+      ),
       tag: tags[0]?.toLowerCase(),
       subject: namesIn(subjects)[0]?.toLowerCase(),
     };
@@ -113,12 +129,12 @@ function textOf({ state, now }: Context, policy: Policy): RowText {
 
 type Test = (policy: Policy) => boolean;
 
-/** A policy is found by whom it names or excepts. A user also finds those that apply through a group, a role or ownership. */
+/** A policy is found by whom it names or excepts. A user also finds those that apply through a group, a role, an attribute or ownership. */
 async function subjectTest(context: Context, { kind, name }: NonNullable<PolicyQuery['subject']>): Promise<Test> {
   const { state, rights } = context;
   const id = registryFor(state, kind).byName.get(normalize(name))?.id ?? -1;
   const isNamed: Test = (policy) =>
-    policy.type !== 'custom' && [policy.subjects, policy.except].some((side) => side[`${kind}s`].includes(id));
+    policy.type !== 'custom' && [policy.subjects, policy.except].some((side) => principalsNamed(side).includes(id));
   if (kind !== 'user' || !(knows(rights, 'holders') || isSelf(rights, name, state))) return isNamed;
   const { people } = engineOf(state);
   const user = people.userIndex.setOf([normalize(name)]);
@@ -162,7 +178,11 @@ export const policies = view('members', params, async (context, asked): Promise<
   if (type) tests.push((policy) => policy.type === type);
   if (tag !== undefined) {
     const id = tag === SYSTEM_ALL.name ? SYSTEM_ALL.id : (state.tags.byName.get(normalize(tag))?.id ?? -1);
-    tests.push(({ bindings }) => bindings.some((binding) => tagsOfBinding(binding).includes(id)));
+    tests.push(
+      (policy) =>
+        policy.bindings.flatMap(tagsOfBinding).includes(id) ||
+        (policy.type !== 'custom' && tagsInContent(policy).includes(id)),
+    );
   }
   if (subject) tests.push(await subjectTest(context, subject));
   if (reach === 'none') {
