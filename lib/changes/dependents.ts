@@ -5,6 +5,7 @@ import { Refusal } from '../model/faults';
 import { InputNode } from '../model/input-node';
 import { refersTo } from '../model/sql/expression';
 import { SYSTEM_ALL, type Entity, type Id, type Registry, type State, type Subjects } from '../model/state';
+import { idsNamed } from '../model/subjects';
 import { findObject, walk } from '../model/tree';
 import { policiesUsingTag } from './resolve/bindings';
 import { guardrailsOnTag } from './resolve/guardrails';
@@ -43,7 +44,7 @@ const all = <T extends Entity>(registry: Registry<T>): Iterable<T> => registry.b
 
 /** Ids are unique across kinds, so one search serves them all. */
 function* ofEntity(state: State, id: Id): Generator<Dependent> {
-  const names = ({ users, groups, roles }: Subjects): boolean => [users, groups, roles].some((ids) => ids.includes(id));
+  const names = (subjects: Subjects): boolean => idsNamed(subjects).includes(id);
   const owns = ({ owners }: Pick<State, 'owners'>): boolean => owners.some((owner) => owner.id === id);
 
   for (const { name } of policiesUsingTag(state, id))
@@ -107,7 +108,8 @@ function* ofObject(state: State, name: string): Generator<Dependent> {
     const bound = policy.bindings.some(
       ({ tag }) => tag === SYSTEM_ALL.id || path.some((holder) => carries(holder, tag)),
     );
-    const named = policy.sql.columns.some((ref) => refersTo(ref, column));
+    const { columns, tags } = policy.sql;
+    const named = columns.some((ref) => refersTo(ref, column)) || tags.some(({ id }) => carries(column, id));
     if (bound && named)
       yield dependent('policy', policy.name, 'filters on this column, so the reads that it covers will be denied');
   }

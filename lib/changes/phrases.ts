@@ -39,6 +39,12 @@ function grantPhrase({ op, role, effect, privileges, fullName }: ChangeOf<'grant
   return [place, (on) => `${lead} role ${role} to ${to} on ${on}`];
 }
 
+const FIELD_WORDS = new Map([
+  ['owners', 'owners'],
+  ['attributes', 'attributes'],
+  ['validUntil', 'end date'],
+]);
+
 function updatePhrase(kind: string, name: string, value: object): Phrase {
   const { name: to, enabled } = value as { name?: unknown; enabled?: unknown };
   const fields = Object.keys(value).join();
@@ -48,7 +54,8 @@ function updatePhrase(kind: string, name: string, value: object): Phrase {
     return doing('Renamed', kind, name, ` to ${to}`);
   }
   if (fields === 'enabled') return doing(enabled === false ? 'Disabled' : 'Enabled', kind, name);
-  return doing(fields === 'owners' ? 'Changed the owners of' : 'Changed', kind, name);
+  const part = FIELD_WORDS.get(fields);
+  return doing(part ? `Changed the ${part} of` : 'Changed', kind, name);
 }
 
 function phraseOf(change: Change): Phrase {

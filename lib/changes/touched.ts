@@ -1,7 +1,8 @@
-import { tagsOfBinding } from '../engine';
+import { tagsOfPolicy } from '../engine';
 import { ENTITY_KINDS, type Kind } from '../model/change';
 import { lineageOf, normalize } from '../model/names';
 import type { Assignment, DataObject, Group, Id, Policy, State } from '../model/state';
+import { idsNamed } from '../model/subjects';
 import { findObject } from '../model/tree';
 import { nameIn, pairingsBetween, registryFor } from './edits';
 
@@ -25,11 +26,11 @@ function referencesOf(thing: unknown): Map<string, Id> {
   for (const column of columns) if (column.tags?.length) addTags(column.tags, column.name);
 
   const policy = thing as Policy | undefined;
-  // Any edit of a policy touches the tags that it is bound to.
-  for (const tag of policy?.bindings?.flatMap(tagsOfBinding) ?? []) add(tag, policy);
+  // Any edit of a policy touches the tags that it is bound to or names.
+  for (const tag of policy?.bindings ? tagsOfPolicy(policy) : []) add(tag, policy);
   for (const side of policy && 'subjects' in policy ? (['subjects', 'except'] as const) : []) {
     const named = (policy as Exclude<Policy, { type: 'custom' }>)[side];
-    for (const id of [...named.users, ...named.groups, ...named.roles]) add(id, side);
+    for (const id of idsNamed(named)) add(id, side);
   }
   return references;
 }

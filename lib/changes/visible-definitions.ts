@@ -10,8 +10,8 @@ import { definitionOf, type EditKind, nameIn, type Pairing, pairingsBetween } fr
 import { isSame } from './undo/merge';
 import { hasOnMetalake, isSelf, lacking, needOn, seesDecision } from './visibility';
 
-/** Who there is of each kind, who is in which group (`members`), and who holds which role (`holders`). */
-export type PeopleFact = 'user' | 'group' | 'role' | 'members' | 'holders';
+/** Who there is of each kind, who is in which group (`members`), who holds which role (`holders`), and users' attributes. */
+export type PeopleFact = 'user' | 'group' | 'role' | 'members' | 'holders' | 'attributes';
 
 /**
  * Each fact in words, and the privileges that reveal it. Whoever oversees anything knows all of them, as a preview of
@@ -22,6 +22,7 @@ const FACTS: Readonly<Record<PeopleFact, { words: string; knownThrough: readonly
   group: { words: 'groups', knownThrough: ['MANAGE_GROUPS'] },
   role: { words: 'roles', knownThrough: ['CREATE_ROLE'] },
   members: { words: 'who is in which group', knownThrough: ['MANAGE_GROUPS'] },
+  attributes: { words: "people's attributes", knownThrough: ['MANAGE_USERS'] },
   holders: { words: 'who holds which role', knownThrough: [] },
 };
 
@@ -44,10 +45,11 @@ export function holdsRole({ state, user }: Rights, name: string): boolean {
   return !!user && !!role && engineOf(state).people.person(user).held.has(role.id);
 }
 
-export const visibleUser = (rights: Rights, state: State, user: UserDef): UserDef =>
-  isSelf(rights, user.name, state) || knows(rights, 'holders')
-    ? user
-    : compact({ ...user, roles: undefined, origins: undefined });
+export function visibleUser(rights: Rights, state: State, user: UserDef): UserDef {
+  if (isSelf(rights, user.name, state) || knows(rights, 'holders')) return user;
+  const attributes = knows(rights, 'attributes') ? user.attributes : undefined;
+  return compact({ ...user, roles: undefined, attributes, origins: undefined });
+}
 
 export const visibleGroup = (rights: Rights, group: GroupDef): GroupDef =>
   knows(rights, 'holders') ? group : compact({ ...group, roles: undefined, origins: undefined });

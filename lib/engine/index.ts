@@ -71,10 +71,12 @@ export {
   columnOf,
   type Tagged,
   tagsOfBinding,
+  tagsOfPolicy,
   type TagUse,
   tagUses,
 } from './selector';
-export { bearsOn, readingOf, type Rewrite, textOf } from './policy-types';
+export { movedUsers } from './moved-users';
+export { bearsOn, canWiden, dimensionOf, readingOf, type Rewrite, textOf } from './policy-types';
 export {
   type ColumnClass,
   ContextNode,
@@ -98,5 +100,5 @@ export {
   UserList,
   type UserSet,
 } from './user-set';
-export { datesAfter, isInForce, reachOf } from './policy-result';
+export { datesAfter, isInForce, reachOf, wideningReachOf } from './policy-result';
 export { refusedFor } from './verdict';

@@ -1,4 +1,13 @@
-import { type Assignment, type Binding, type Condition, type Id, SYSTEM_ALL, type SystemPolicy } from '../model/state';
+import {
+  type Assignment,
+  type Binding,
+  type Condition,
+  type Id,
+  SYSTEM_ALL,
+  type SystemPolicy,
+  type Policy,
+} from '../model/state';
+import { tagsInContent } from '../model/subjects';
 import type { ObjectType } from '../model/vocabulary';
 import { type Reading, readingOf } from './policy-types';
 
@@ -94,3 +103,8 @@ export const tagUses = ({ tag, selector }: Binding): TagUse[] => [
 ];
 
 export const tagsOfBinding = (binding: Binding): Id[] => [...new Set(tagUses(binding).map(({ tag }) => tag))];
+
+/** Every tag that a policy is bound to or names, in a selector, a `matching` entry or `column_tagged`. */
+export const tagsOfPolicy = (policy: Policy): Id[] => [
+  ...new Set([...policy.bindings.flatMap(tagsOfBinding), ...(policy.type === 'custom' ? [] : tagsInContent(policy))]),
+];

@@ -47,6 +47,7 @@ export const viewerOf = (rights: Rights, actor: Pick<Viewer, 'name' | 'isAdminis
     role: knows(rights, 'role'),
     members: knows(rights, 'members'),
     holders: knows(rights, 'holders'),
+    attributes: knows(rights, 'attributes'),
   },
 });
 

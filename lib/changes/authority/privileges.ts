@@ -11,6 +11,7 @@ import { registryFor } from '../edits';
 import { policiesUsingTag } from '../resolve/bindings';
 import { securableKey } from '../resolve/grants';
 import { followRenames } from '../steps/rename';
+import { withTagNames } from '../tag-names';
 import { type Entities, Workspace } from '../workspace';
 import { ObjectDiff } from './object-diff';
 import type { Demand } from './demand';
@@ -37,11 +38,13 @@ export function* privilegesFor(before: State, after: State): Task<Demand[]> {
 }
 
 /** The state before a write, without the grants on what it drops, and with whatever names a renamed thing naming it anew. */
-function withFollowers({ before, differing, renames }: ObjectDiff): State {
+function withFollowers({ before, after, differing, renames }: ObjectDiff): State {
   const ws = new Workspace(before);
   for (const { old, now } of differing) if (old && !now) ws.dropped.add(old.fullName);
   sweepGrantsOnDropped(ws);
   followRenames(ws, renames);
+  for (const policy of before.tags === after.tags ? [] : ws.state.policies.byId.values())
+    ws.tables.policy.put(withTagNames(policy, after.tags));
   return ws.state;
 }
 

@@ -2,7 +2,17 @@ import { describe, expect, it } from 'vitest';
 import { enough, seeds } from '../../../test/effort';
 import { stateOf } from '../../../test/load';
 import { randomSurgery } from '../../../test/random-draft';
-import { dice, NOW, randomWorld, TIMES, viewWorld, withSiblingsShuffled } from '../../../test/random-world';
+import {
+  ATTRIBUTES,
+  attributeWorld,
+  dice,
+  NOW,
+  randomWorld,
+  TIMES,
+  viewWorld,
+  withSiblingsShuffled,
+} from '../../../test/random-world';
+import { meaningOf } from '../../../test/reference-sql';
 import { check, finish } from '../../engine';
 import { describeObject } from '../../model/describe';
 import { isRefusal } from '../../model/faults';
@@ -130,6 +140,50 @@ function randomRearrangement(d, state, dropped) {
   ])();
 }
 
+/** One write that changes attributes, moves a tag between columns, or makes a filter of one's own in a dimension. */
+function randomAttributeWrite(d, state) {
+  const attributes = Object.fromEntries(ATTRIBUTES.map((name) => [name, d.some(['a', 'b'], 0.5)]));
+  const kind = d.pick(['user', 'user', 'group']);
+  const leaf = d.pick([...walk(state.catalogs)].filter(({ columns }) => columns.length > 1));
+  const [from, to] = d.shuffled(leaf?.columns ?? []).map(({ name }) => `${leaf.fullName}.${name}`);
+  const tag = d.pick(['t0', 't1']);
+  const filter = d.pick(['TRUE', "has_attribute('site', region)", 'id > 0']);
+  const content = {
+    filter,
+    dimension: d.pick(['where', 'privacy', 'own']),
+    subjects: d.pick([{ everyone: true }, { groups: ['g1'] }, { matching: [{ attributes: [{ name: 'unit', tag }] }] }]),
+    scope: { catalog: 'c0', schema: 's' },
+  };
+  const steps = [
+    { op: 'tag.unassign', object: from, tag },
+    { op: 'tag.assign', object: to, tag, values: [] },
+  ];
+  return d.pick([
+    () => [{ op: `${kind}.update`, name: d.pick([...state[`${kind}s`].byName.keys()]), value: { attributes } }],
+    () => [{ op: `${kind}.update`, name: d.pick([...state[`${kind}s`].byName.keys()]), value: { attributes } }],
+    () => [{ op: 'user.create', value: { name: `new${state.nextId}`, attributes } }],
+    () => (leaf ? d.pick([steps, steps.slice(0, 1), steps.slice(1)]) : []),
+    () => [
+      {
+        op: 'policy.create',
+        value: common(`own${state.nextId}`, 'system_row_filter', content, d.pick([tag, 'system_all'])),
+      },
+    ],
+  ])();
+}
+
+/** A filter as the AND of lists, each the OR of its conditions. A tagged column goes by the name that `nameOf` gives. */
+const clausesIn = (decision, nameOf = (name) => name) =>
+  (meaningOf(decision).filter?.split(' AND ') ?? []).map((clause) =>
+    clause
+      .split(' OR ')
+      .map((condition) => condition.replace(/"(region|id|mail|z)"/g, (_, name) => `"${nameOf(name)}"`)),
+  );
+
+/** Whether every row that passes one filter passes another, whatever their conditions mean. */
+const implies = (clauses, others) =>
+  others.every((other) => other.includes('true') || clauses.some((some) => some.every((one) => other.includes(one))));
+
 const identityOf = (column) => column.originalName ?? column.name;
 
 /**
@@ -172,7 +226,7 @@ function escalations(start, now, counts, dropped = []) {
         const covered = (column) => is.hidden.includes(column) || !object.columns.some(({ name }) => name === column);
         const isAsStrict =
           was.allowed &&
-          (was.filter === null || was.filter === is.filter) &&
+          (was.filter === is.filter || implies(clausesIn(is), clausesIn(was, nameOf))) &&
           was.hidden.map(nameOf).every(covered) &&
           Object.entries(was.masks).every(
             ([column, mask]) =>
@@ -186,13 +240,17 @@ function escalations(start, now, counts, dropped = []) {
 }
 
 /** Tries a sequence of writes as `eve`, who has every privilege, but MANAGE_GRANTS only by these grants. */
-async function play(seed, isAboutViews, managing, counts, tally) {
+async function play(seed, makeWorld, managing, counts, tally) {
   const d = dice(seed);
-  const world = isAboutViews ? viewWorld(d) : randomWorld(d);
-  const policies = isAboutViews ? world.policies : world.policies.slice(0, d.pick([0, 3, 6, 10]));
+  const world = makeWorld(d);
+  const isAboutViews = makeWorld === viewWorld;
+  const policies = makeWorld !== randomWorld ? world.policies : world.policies.slice(0, d.pick([0, 3, 6, 10]));
   const isKept = ({ policy }) => policies.some(({ name }) => name === policy);
-  const write = (state) =>
-    isAboutViews && d.chance(0.8) ? randomRearrangement(d, state, dropped) : randomWrite(d, state, dropped, history);
+  const write = (state) => {
+    if (makeWorld === attributeWorld && d.chance(0.4)) return randomAttributeWrite(d, state);
+    const isRearranging = makeWorld !== randomWorld && d.chance(isAboutViews ? 0.8 : 0.2);
+    return isRearranging ? randomRearrangement(d, state, dropped) : randomWrite(d, state, dropped, history);
+  };
   const grants = [{ type: 'METALAKE', allow: [...ADMIN_PRIVILEGES, ...EDIT_ACTIONS] }, ...managing];
   const loaded = await stateOf({
     ...world,
@@ -229,9 +287,10 @@ async function play(seed, isAboutViews, managing, counts, tally) {
 }
 
 describe.each([
-  ['writes', false],
-  ['renames and changes to views', true],
-])('random sequences of %s', (_title, isAboutViews) => {
+  ['writes', randomWorld],
+  ['renames and changes to views', viewWorld],
+  ['changes to attributes, tagged columns and dimensions', attributeWorld],
+])('random sequences of %s', (_title, makeWorld) => {
   it.each([
     ['without MANAGE_GRANTS give nobody data access, and lift no filter or mask', [], () => true],
     [
@@ -245,7 +304,7 @@ describe.each([
     ],
   ])('%s', { timeout: 600_000 }, async (_title, managing, counts) => {
     const tally = { accepted: 0, caught: 0 };
-    for (const seed of seeds(60)) await play(seed, isAboutViews, managing, counts, tally);
+    for (const seed of seeds(60)) await play(seed, makeWorld, managing, counts, tally);
     // Refusing everything would pass the rest, and so would writes that never widen.
     expect(tally.accepted).toBeGreaterThan(enough(480));
     expect(tally.caught).toBeGreaterThan(enough(30));

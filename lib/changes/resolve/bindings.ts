@@ -1,9 +1,8 @@
-import { tagsOfBinding } from '../../engine';
+import { tagsOfPolicy } from '../../engine';
 import type { BindingDef, ConditionDef, SelectorDef } from '../../model/definitions';
 import type { InputNode } from '../../model/input-node';
 import type { Binding, Condition, Id, Policy, Selector, State, Tag } from '../../model/state';
 import { compact, quote } from '../../model/values';
-import { tagsInContent } from '../../model/subjects';
 import type { Workspace } from '../workspace';
 import { checkValue, findAnyTag } from './tags';
 
@@ -57,9 +56,5 @@ export function resolveBindings(ws: Workspace, defs: readonly BindingDef[], node
 }
 
 export function policiesUsingTag(state: State, id: Id): Policy[] {
-  return [...state.policies.byId.values()].filter(
-    (policy) =>
-      policy.bindings.flatMap(tagsOfBinding).includes(id) ||
-      (policy.type !== 'custom' && tagsInContent(policy).includes(id)),
-  );
+  return [...state.policies.byId.values()].filter((policy) => tagsOfPolicy(policy).includes(id));
 }

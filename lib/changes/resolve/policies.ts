@@ -84,12 +84,12 @@ function resolveExpression(ws: Workspace, sql: CheckedSql | string, node: InputN
   return expressionOf(typeof sql === 'string' ? REFUSED : sql, (tag) => ws.find('tag', tag, node)?.id);
 }
 
-export const resolveFilter = (ws: Workspace, text: string, node: InputNode): Pick<FilterPolicy, 'filter' | 'sql'> => ({
+const resolveFilter = (ws: Workspace, text: string, node: InputNode): Pick<FilterPolicy, 'filter' | 'sql'> => ({
   filter: text.trim(),
   sql: resolveExpression(ws, checkFilter(text), node),
 });
 
-export const resolveMask = (ws: Workspace, mask: MaskDef, node: InputNode): Pick<MaskPolicy, 'mask' | 'sql'> =>
+const resolveMask = (ws: Workspace, mask: MaskDef, node: InputNode): Pick<MaskPolicy, 'mask' | 'sql'> =>
   typeof mask === 'string'
     ? { mask }
     : { mask: trimMask(mask), sql: resolveExpression(ws, checkMask(mask.expression), node) };

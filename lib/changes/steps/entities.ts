@@ -6,7 +6,6 @@ import { describeMetalake } from '../../model/describe';
 import type { Holder, HolderDef } from '../../model/origins';
 import type { InputNode } from '../../model/input-node';
 import { withPeopleNamed } from '../../model/renames';
-import { withTagRenamed } from '../../model/sql';
 import { SYSTEM_ALL, type Id, type PolicyTest } from '../../model/state';
 import { isEqual, listed, quote } from '../../model/values';
 import { livingOwners, pruneEntity } from '../cascade';
@@ -17,8 +16,9 @@ import { guardrailsOnTag } from '../resolve/guardrails';
 import { resolveCollection } from '../resolve/objects';
 import { resolveOrigins, type Unsourced } from '../resolve/origins';
 import { resolveGroup, resolveOwners, resolveUser } from '../resolve/people';
-import { resolveFilter, resolveMask, resolvePolicy } from '../resolve/policies';
+import { resolvePolicy } from '../resolve/policies';
 import { BUILT_IN, resolveTag } from '../resolve/tags';
+import { withTagNames } from '../tag-names';
 import { Workspace, type Entities } from '../workspace';
 import { patched, type PatchChange } from './patch';
 
@@ -110,22 +110,10 @@ export function updateEntity<K extends EntityKind>(
   const entity = resolve(ws, current.id, def, node.at('value'));
   if (!free) return;
   ws.tables[kind].put(entity);
-  if (def.name !== current.name && kind === 'tag') renameInExpressions(ws, current.name, def.name, node);
+  if (def.name !== current.name && kind === 'tag')
+    for (const policy of ws.state.policies.byId.values()) ws.tables.policy.put(withTagNames(policy, ws.state.tags));
   if (def.name !== current.name && ws.options.testsFollowPeople !== false)
     renameInTests(ws, kind, current.name, def.name);
-}
-
-/** `column_tagged` names its tag in the text of a filter or mask, so a rename must be written into that. */
-function renameInExpressions(ws: Workspace, from: string, to: string, node: InputNode): void {
-  const renamed = (text: string): string => withTagRenamed(text, from, to);
-  for (const policy of [...ws.state.policies.byId.values()]) {
-    if (!('sql' in policy) || !policy.sql?.tags.some(({ name }) => name === from)) continue;
-    const rewrite =
-      policy.type === 'system_row_filter'
-        ? resolveFilter(ws, renamed(policy.filter), node)
-        : typeof policy.mask !== 'string' && resolveMask(ws, { expression: renamed(policy.mask.expression) }, node);
-    ws.tables.policy.put({ ...policy, ...rewrite });
-  }
 }
 
 /** Tests name their user and roles by text, as those need not exist, so a rename must be written into them. */

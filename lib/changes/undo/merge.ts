@@ -24,7 +24,7 @@ export function itemsOf(list: string, items: unknown): Map<string, unknown> {
 export const CLASH = Symbol('changed since');
 
 /** Fields that mean something only as a whole. */
-const WHOLE = new Set(['selector', 'scope', 'mask', 'expect', 'activeRoles', 'types', 'custom', 'reads']);
+const WHOLE = new Set(['selector', 'scope', 'mask', 'expect', 'activeRoles', 'types', 'custom', 'reads', 'matching']);
 
 /** `live`, with the edit that turns `base` into `target`. `CLASH` where `live` has changed the same part in another way. */
 export function merge(base: unknown, target: unknown, live: unknown, key = ''): unknown {
@@ -45,6 +45,11 @@ export function merge(base: unknown, target: unknown, live: unknown, key = ''): 
   const [was, wanted, is] = [base, target, live].map((value) => new Map(Object.entries((value ?? {}) as Mapping)));
   const isCustom = [was, wanted, is].some((fields) => fields?.get('policyType') === 'custom');
   const keys = distinct(present.flatMap(Object.keys));
+  if (key === 'attributes') {
+    // These keys are the user's own, so none of them means what it does in a definition.
+    const lists = keys.map((name) => [name, merge(was?.get(name), wanted?.get(name), is?.get(name), 'values') ?? []]);
+    return Object.fromEntries(lists);
+  }
   const fields = keys
     .filter((field) => field !== 'origins')
     .map((field) => [

@@ -4,6 +4,7 @@ import { followPeople, inSafeOrder, type RenamePair } from '../../model/renames'
 import { quote } from '../../model/values';
 import { type Entity, registryOf, type State } from '../../model/state';
 import { registryFor, registryKey } from '../edits';
+import { withTagNames } from '../tag-names';
 
 export interface MergeStates {
   readonly base: State;
@@ -64,5 +65,11 @@ export function inNamesOf(live: State, earlier: State): State {
     return [registryKey(kind), isSame ? own : registryOf(entities)];
   });
   const state: State = { ...earlier, ...Object.fromEntries(renamed), name: live.name };
-  return { ...state, tests: earlier.tests.map((test) => followPeople(test, earlier, state)) };
+  const policies = Array.from(state.policies.byId.values(), (policy) => withTagNames(policy, state.tags));
+  const isKept = policies.every((policy) => state.policies.byId.get(policy.id) === policy);
+  return {
+    ...state,
+    policies: isKept ? state.policies : registryOf(policies),
+    tests: earlier.tests.map((test) => followPeople(test, earlier, state)),
+  };
 }

@@ -60,12 +60,14 @@ function checking(what: string, finish: (sql: CheckedSql) => CheckedSql): (text:
   };
 }
 
-/** A valid expression as it was typed, but for the name of one tag in `column_tagged`. */
-export function withTagRenamed(text: string, from: string, to: string): string {
+/** A valid expression as it was typed, but for the tags in `column_tagged`, whose new names are given by their old. */
+export function withTagsRenamed(text: string, names: ReadonlyMap<string, string>): string {
   const { tags, tokens } = parse(text);
   const [bytes, decoder] = [new TextEncoder().encode(PREFIX + text), new TextDecoder()];
   let [written, at] = ['', PREFIX.length];
-  for (const { start, end } of tokens.filter((token) => tags.get(token.start) === from)) {
+  for (const { start, end } of tokens) {
+    const to = names.get(tags.get(start) ?? '');
+    if (to === undefined) continue;
     written += decoder.decode(bytes.subarray(at, start)) + textLiteral(to);
     at = end;
   }

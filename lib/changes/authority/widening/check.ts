@@ -4,6 +4,7 @@ import type { Owner } from '../../../model/state';
 import { isLeafType } from '../../../model/vocabulary';
 import { ObjectDiff } from '../object-diff';
 import { type Demands, metalakeOf, type Where } from '../demand';
+import { AttributeDiff } from './attributes';
 import { PrincipalDiff } from './principal-diff';
 import { withoutDelegatedChanges } from './delegation';
 import { restrictionsLeft } from './lifting';
@@ -49,9 +50,11 @@ export class WideningCheck {
     this.diff = after === write.after ? write : new ObjectDiff(before, after);
     this.principalDiff = new PrincipalDiff(before, after);
     this.pairs = new ObjectPairs(this.diff);
-    this.candidates = new CandidatePolicies(before, after, this.principalDiff);
+    const attributeDiff = new AttributeDiff(before, after, this.principalDiff);
+    this.candidates = new CandidatePolicies(before, after, this.principalDiff, attributeDiff);
     this.granted = grantsGained(write, this.principalDiff, demands);
     restrictionsLeft(before, after, this.principalDiff, demands);
+    attributeDiff.demandScopes(demands);
     const affectsAnyObject =
       deniesLifted(write, this.principalDiff, demands) || this.principalDiff.newlyEnabled !== NOBODY;
     this.comparison = new ObjectComparison(write, this.diff, this.principalDiff, at, affectsAnyObject, demands);

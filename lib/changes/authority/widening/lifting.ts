@@ -16,7 +16,7 @@ export function demandLifting(
   demands.add('MANAGE_GRANTS', nearestIn(before, scope), `${how} ${quote(policy.name)}`);
 }
 
-/** The users whom a policy names. Owners are left out, since they depend on the object. */
+/** The users whom a policy names. Owners and entries that compare a tag are left out, since they depend on the object. */
 const namedBy = ({ subjects, except }: SystemPolicy, people: People): UserSet =>
   minus(people.members(subjectsEverywhere(subjects)), people.members(subjectsEverywhere(except)));
 

@@ -1,6 +1,7 @@
 /** What widens on one object or column, given what matches it before and after. */
 import {
   datesAfter,
+  dimensionOf,
   Evaluator,
   lists,
   type Match,
@@ -9,9 +10,11 @@ import {
   readingOf,
   textOf,
   type UserSet,
+  wideningReachOf,
 } from '../../../engine';
 import { privilegeLabel } from '../../../model/labels';
-import type { SystemPolicy } from '../../../model/state';
+import { groupBy } from '../../../model/maps';
+import type { FilterPolicy, SystemPolicy } from '../../../model/state';
 import { quote } from '../../../model/values';
 import { type Action, actionsOf } from '../../../model/vocabulary';
 import type { Contexts, ObjectPair } from './pairs';
@@ -30,6 +33,11 @@ function outlasts(outer: SystemPolicy, inner: SystemPolicy, at: number): boolean
   return from >= until || ((outer.validFrom ?? at) <= from && (outer.validUntil ?? Infinity) >= until);
 }
 
+const takesInMore = (was: Match, is: Match, principalDiff: PrincipalDiff): boolean =>
+  [reachOf, wideningReachOf].some((of) =>
+    principalDiff.anyEnter(of(was, principalDiff.old), of(is, principalDiff.now)),
+  );
+
 /** The allows, and the filters and masks that supersede another, that start to match or take in someone new. */
 function policiesGained(old: Matches, now: Matches, principalDiff: PrincipalDiff, at: number): Gain[] {
   const counterparts = byPolicyId(old);
@@ -45,8 +53,7 @@ function policiesGained(old: Matches, now: Matches, principalDiff: PrincipalDiff
       outlasts(was, policy, at) &&
       policy.supersedes.every((id) => was.supersedes.includes(id)) &&
       (counterpart.asAllow || !match.asAllow);
-    const takesIn =
-      isKept && principalDiff.anyEnter(reachOf(counterpart, principalDiff.old), reachOf(match, principalDiff.now));
+    const takesIn = isKept && takesInMore(counterpart, match, principalDiff);
     const name = quote(policy.name);
     const toDo = takesIn ? `bring someone under the policy ${name}` : `give access through the policy ${name}`;
     if (policy.type !== 'system_access_control') return !isKept || takesIn ? [{ toDo }] : [];
@@ -57,7 +64,8 @@ function policiesGained(old: Matches, now: Matches, principalDiff: PrincipalDiff
 }
 
 function restrictsAsMuch(was: SystemPolicy, is: SystemPolicy): boolean {
-  if (was.type !== 'system_access_control') return was.type === is.type && textOf(was) === textOf(is);
+  if (was.type !== 'system_access_control')
+    return was.type === is.type && textOf(was) === textOf(is) && dimensionOf(was) === dimensionOf(is);
   return was.type === is.type && is.effect === 'DENY' && was.actions.every((action) => lists(is, action));
 }
 
@@ -83,10 +91,36 @@ export function restrictionsLifted(
     .map(({ policy }) => policy);
 }
 
+/** The filters that share a dimension with one of those that `adds` rows. Each is given once, whatever their number. */
+export function othersOfDimension({ filters }: Matches, adds: (match: Match<FilterPolicy>) => boolean): FilterPolicy[] {
+  const byDimension = groupBy(filters, ({ policy }) => policy.dimension);
+  return [...byDimension].flatMap(([dimension, same]) => {
+    const [first, second] = dimension === undefined || same.length < 2 ? [] : same.filter(adds);
+    return first ? same.filter((match) => second || match !== first).map(({ policy }) => policy) : [];
+  });
+}
+
+/** The filters to whose dimension another is added, starts to match, changes, lasts longer or takes in someone new. */
+function filtersAddedTo(old: Matches, now: Matches, principalDiff: PrincipalDiff, at: number): FilterPolicy[] {
+  const counterparts = byPolicyId(old);
+  return othersOfDimension(now, (match) => {
+    const counterpart = counterparts.get(match.policy.id);
+    return (
+      !counterpart ||
+      !restrictsAsMuch(counterpart.policy, match.policy) ||
+      !outlasts(counterpart.policy, match.policy, at) ||
+      (!counterpart.asAllow && !!match.asAllow) ||
+      takesInMore(counterpart, match, principalDiff)
+    );
+  });
+}
+
 /** What the policies on an object or column give, and which stop restricting. */
 export interface PolicyChange {
   readonly gains: readonly Gain[];
   readonly lifted: readonly SystemPolicy[];
+  /** The filters beside whose rows another filter of their dimension shows more. */
+  readonly addedTo: readonly SystemPolicy[];
 }
 
 export function policyChange(was: Matches, is: Matches, principalDiff: PrincipalDiff, at: number): PolicyChange {
@@ -94,6 +128,7 @@ export function policyChange(was: Matches, is: Matches, principalDiff: Principal
   return {
     gains: essential(policiesGained(old, now, principalDiff, at)),
     lifted: restrictionsLifted(old, now, principalDiff, at),
+    addedTo: filtersAddedTo(old, now, principalDiff, at),
   };
 }
 

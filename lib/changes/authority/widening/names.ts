@@ -4,8 +4,8 @@
  */
 import { append, NONE } from '../../../model/maps';
 import { columnVersions } from '../../../model/renames';
-import { refersTo } from '../../../model/sql/expression';
-import type { Column, DataObject, FilterPolicy, Renamable, State } from '../../../model/state';
+import { type Expression, refersTo } from '../../../model/sql/expression';
+import type { Column, DataObject, Renamable, State } from '../../../model/state';
 import { cachedSearch, findObject } from '../../../model/tree';
 import type { ObjectDiff } from '../object-diff';
 import { bare, bareColumn, type ColumnPair, UNTAGGED } from './pairs';
@@ -72,11 +72,11 @@ export function reusedColumnNames(before: readonly Column[], after: readonly Col
   });
 }
 
-/** Whether a name in a filter's text comes to stand for a column that it did not stand for, which makes it another filter. */
-export function readsOtherColumns(filter: FilterPolicy, before: readonly Column[], after: readonly Column[]): boolean {
+/** Whether a name in an expression comes to stand for a column that it did not stand for, which makes it another one. */
+export function readsOtherColumns(sql: Expression, before: readonly Column[], after: readonly Column[]): boolean {
   if (before === after) return false;
   const versions = columnVersions(before, after);
-  return filter.sql.columns.some((ref) => {
+  return sql.columns.some((ref) => {
     const isNamed = (name: string): boolean => refersTo(ref, { name });
     // A new column of that name only mends a broken filter, unless the column that had the name is still there.
     const isHeld = versions.some(({ old, now }) => old && now && namesOf(old).some(isNamed));

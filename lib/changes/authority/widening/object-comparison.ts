@@ -1,7 +1,10 @@
-import { inScope, type Matches } from '../../../engine';
+import { inScope, type Matches, type Rewrite } from '../../../engine';
 import { IdentityCache } from '../../../model/maps';
+import { type Expression, fitsColumns } from '../../../model/sql/expression';
+import type { FilterPolicy } from '../../../model/state';
 import { findObject } from '../../../model/tree';
 import { distinct, quote } from '../../../model/values';
+import { carries } from '../../resolve/locks';
 import type { ObjectDiff, Move } from '../object-diff';
 import type { Demands } from '../demand';
 import type { PrincipalDiff } from './principal-diff';
@@ -11,9 +14,10 @@ import { demandUndenying } from './grants';
 import { columnsByName, reusedColumnNames, readsOtherColumns, type NameReuse } from './names';
 import { type ColumnPair, columnsOf, type Contexts, type ObjectPair } from './pairs';
 import { relocation } from './relocation';
-import { outcomesGained, type PolicyChange, policyChange } from './matches';
+import { othersOfDimension, outcomesGained, type PolicyChange, policyChange } from './matches';
 import { type LostExposure, ViewDiff } from './views';
 
+const ADDING = 'add rows to the dimension of the row filter';
 const REUSING = 'reuse a name that was under the restriction';
 
 /** Compares one object with what it was, or with what had its name. */
@@ -37,8 +41,11 @@ export class ObjectComparison {
   /** Adds a demand for each lifted restriction, and returns the gains. With `isFull`, no further gain could add a demand. */
   compare(pair: ObjectPair, contexts: Contexts, known: readonly Gain[], isFull: boolean, hasMoved = false): Gain[] {
     const [was, is] = [pair.old.columns, pair.now.columns];
-    const { lifted, gains: given } = this.policiesOn(contexts, columnsOf(pair, this.write.before));
+    const columns = columnsOf(pair, this.write.before);
+    const { lifted, addedTo, gains: given } = this.policiesOn(contexts, columns);
     for (const policy of lifted) demandLifting(this.demands, this.write.before, policy);
+    for (const policy of addedTo) demandLifting(this.demands, this.write.before, policy, ADDING);
+    if (was !== is) this.otherColumnsRead(pair, contexts, columns);
     const gains = essential([...known, ...given, ...this.renamedColumns(pair, contexts)]);
     // Access that no allow explains comes from a restriction that goes, a user who is enabled, other columns or a move.
     if (isFull || hasFull(gains) || !(this.affectsAnyObject || was !== is || lifted.length > 0 || hasMoved))
@@ -46,15 +53,41 @@ export class ObjectComparison {
     return essential([...gains, ...outcomesGained(pair, contexts, this.principalDiff, this.at)]);
   }
 
+  /** Adds a demand for each filter or mask whose text stays, but comes to read another column. */
+  private otherColumnsRead({ old, now }: ObjectPair, contexts: Contexts, columns: readonly ColumnPair[]): void {
+    const demand = (policy: Rewrite, how: string): void => demandLifting(this.demands, this.write.before, policy, how);
+    const masks = distinct(columns.map(([was]) => contexts[0].columnClass(was.tags).policyGroups)).flatMap(
+      (onColumn) => onColumn.perPolicy().masks,
+    );
+    const changed = new Set<Rewrite>();
+    for (const { policy } of [...contexts[0].matches.filters, ...masks]) {
+      const { sql } = policy;
+      if (!sql) continue;
+      const isUntagged = ({ id }: Expression['tags'][number]): boolean =>
+        columns.some(([was, is]) => carries(was, id) && !carries(is, id));
+      const kind = policy.type === 'system_row_filter' ? 'row filter' : 'mask';
+      // A filter that stops being broken shows as gained access. A mask that stops giving NULL does not.
+      const startsToFit = kind === 'mask' && !fitsColumns(sql, old.columns) && fitsColumns(sql, now.columns);
+      if (readsOtherColumns(sql, old.columns, now.columns))
+        demand(policy, `give another column a name that is used by the ${kind}`);
+      else if (sql.tags.some(isUntagged) || startsToFit) demand(policy, `change which columns are read by the ${kind}`);
+      else continue;
+      changed.add(policy);
+    }
+    const isNewlyFit = ({ sql }: FilterPolicy): boolean =>
+      !fitsColumns(sql, old.columns) && fitsColumns(sql, now.columns);
+    for (const policy of othersOfDimension(
+      contexts[1].matches,
+      ({ policy }) => changed.has(policy) || isNewlyFit(policy),
+    ))
+      demand(policy, ADDING);
+  }
+
   /** Adds a demand for each restriction that a column's new name lifts, and returns the gains from new names. */
   private renamedColumns({ old, now }: ObjectPair, contexts: Contexts): readonly Gain[] {
     const { demands } = this;
     const { before } = this.write;
     if (old.columns === now.columns) return [];
-    for (const { policy } of contexts[0].matches.filters) {
-      if (readsOtherColumns(policy, old.columns, now.columns))
-        demandLifting(demands, before, policy, 'give another column a name that is used by the row filter');
-    }
     // A delegated tag that the write puts on a column counts here, since it can keep a restriction on the name.
     const { columns } = findObject(this.write.after, now.fullName ?? '')?.object ?? now;
     const reuses = reusedColumnNames(old.columns, columns);
@@ -72,7 +105,11 @@ export class ObjectComparison {
       between(old.columnClass(was.tags).policyGroups, now.columnClass(is.tags).policyGroups),
     );
     const all = distinct([between(old.policyGroups, now.policyGroups), ...below]);
-    return { gains: all.flatMap(({ gains }) => gains), lifted: all.flatMap(({ lifted }) => lifted) };
+    return {
+      gains: all.flatMap(({ gains }) => gains),
+      lifted: all.flatMap(({ lifted }) => lifted),
+      addedTo: all.flatMap(({ addedTo }) => addedTo),
+    };
   }
 
   /** A renamed leaf is compared with itself, under all that stands above it on either side. */
@@ -89,8 +126,10 @@ export class ObjectComparison {
     const { contexts, undenied, gains: known } = relocation(write, reuse, principalDiff, at);
     // A rule that the former holder came under by moving to another schema never stood on the name.
     const guardedName = (place?: string): boolean => place === old.fullName || inScope(place, now.fullName);
-    const { lifted, gains: given } = this.policiesOn(contexts, columnsByName(reuse, write.before));
-    for (const policy of lifted) if (guardedName(policy.scope)) demandLifting(demands, write.before, policy, REUSING);
+    const columns = columnsByName(reuse, write.before);
+    const { lifted, addedTo, gains: given } = this.policiesOn(contexts, columns);
+    for (const policy of [...lifted, ...addedTo])
+      if (guardedName(policy.scope)) demandLifting(demands, write.before, policy, REUSING);
     for (const rule of undenied) if (guardedName(rule.fullName)) demandUndenying(demands, write.before, rule);
     this.demandForLost(this.writtenViews.between(old, now));
     if (!isRenamed) return;

@@ -1,4 +1,4 @@
-import { tagsOfBinding } from '../../../engine';
+import { canWiden, dimensionOf, engineOf, inScope, tagsOfPolicy } from '../../../engine';
 import { claimedAs } from '../../../model/claim-value';
 import { editedIn } from '../../../model/edited';
 import type { Policy } from '../../../model/state';
@@ -9,6 +9,7 @@ import { pruneEntity } from '../../cascade';
 import type { ObjectDiff } from '../object-diff';
 import { type Demands, metalakeOf, nearestIn } from '../demand';
 import { deletedBetween, differ, without } from '../differences';
+import { demandLifting } from './lifting';
 import { opens } from './matches';
 
 /**
@@ -41,13 +42,20 @@ function delegatedRules(write: ObjectDiff, demands: Demands): void {
   const gone = { deleted: deletedBetween(before, after), dropped: new Set<string>() };
   const ruleOf = (policy?: Policy): unknown => policy && without(policy, 'name', 'comment');
   for (const policy of after.policies.byId.values()) {
-    if (policy.type === 'custom' || !policy.enabled || !opens(policy)) continue;
-    const tag = policy.bindings.flatMap(tagsOfBinding).find((id) => after.tags.byId.get(id)?.delegated);
+    if (policy.type === 'custom' || !policy.enabled || !(opens(policy) || canWiden(policy))) continue;
+    const tag = tagsOfPolicy(policy).find((id) => after.tags.byId.get(id)?.delegated);
     const stored = before.policies.byId.get(policy.id);
     const old =
       stored && 'scope' in stored && stored.scope ? { ...stored, scope: write.newName(stored.scope) } : stored;
     if (tag === undefined || !differ(ruleOf(old && pruneEntity(gone, 'policy', old)), ruleOf(policy))) continue;
     const toDo = `change what a delegated tag opens through the policy ${quote(policy.name)}`;
     demands.add('MANAGE_GRANTS', nearestIn(before, policy.scope && write.oldName(policy.scope)), toDo);
+    // Assigning the tag goes unchecked, and can then add this filter's rows to any other's of its dimension.
+    for (const other of dimensionOf(policy) === undefined ? [] : engineOf(after).root.policyIndex.policies) {
+      const overlaps =
+        inScope(other.scope, policy.scope ?? other.scope ?? '') || inScope(policy.scope, other.scope ?? '');
+      if (other !== policy && dimensionOf(other) === dimensionOf(policy) && overlaps)
+        demandLifting(demands, before, other, 'let a delegated tag add rows to the dimension of the row filter');
+    }
   }
 }

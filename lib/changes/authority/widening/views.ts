@@ -7,6 +7,7 @@ import {
   sameAttributes,
   type Task,
   type UserSet,
+  variesByObject,
   viewsIn,
 } from '../../../engine';
 import { editedIn } from '../../../model/edited';
@@ -117,13 +118,13 @@ export class ViewDiff {
     return candidates;
   }
 
-  /** Only through owners can one filter take in other people on a view than on its source. */
+  /** Only through owners and tags' values can one filter take in other people on a view than on its source. */
   private filtersMayMove(): boolean {
     const { before, after } = this.diff;
     if (editedIn(before.policies, after.policies).some(({ now }) => now?.type === 'system_row_filter')) return true;
     if (this.principalDiff.old === this.principalDiff.now && before.collections === after.collections) return false;
     return engineOf(after).root.policyIndex.policies.some(
-      ({ type, subjects, except }) => type === 'system_row_filter' && subjects.owners.length + except.owners.length > 0,
+      (policy) => policy.type === 'system_row_filter' && variesByObject(policy),
     );
   }
 }
