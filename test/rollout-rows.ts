@@ -29,7 +29,10 @@ const BY_TYPE = {
   boolean: ['true', 'false', null],
   json: ['{"a":1}', null],
 };
+/** Each would mean something else if it were pasted into a string, an array or JSON. */
+export const SITES = ['a,b', '{"x"}', 'NULL', "'); --", 'back\\slash\\', '東京 😀', 'a', null];
 const BY_NAME = new Map([
+  ['site', SITES],
   ['region', ['EU', 'US', 'eu', 'ÎLE', "it's", null]],
   ['status', ['new', 'open', 'waiting', 'closed', null]],
 ]);

@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
+import { ATTRIBUTE_FILTERS, ATTRIBUTE_MASKS, rulesOn } from './rollout-attributes';
 import { EXPRESSIONS, FILTERS } from './rollout-meanings';
 import { allWorlds, expectedOf } from './rollout-worlds';
 
@@ -14,7 +15,7 @@ beforeAll(async () => {
       .flatMap((table) =>
         world.users
           .filter(({ login }) => login)
-          .map((user) => ({ table, user, ...expectedOf(world, user.name, table) })),
+          .map((user) => ({ world, table, user, ...expectedOf(world, user.name, table) })),
       ),
   );
 });
@@ -30,8 +31,8 @@ const some = (test) => cases.some(test);
 const cuts = ({ rows, table }) => rows.length > 0 && rows.length < table.rows.length;
 const names = (filter, column) => filter?.toLowerCase().includes(column.toLowerCase());
 
-test('there are the sample company and twenty random worlds', () => {
-  expect(worlds).toHaveLength(21);
+test('there are the sample company and twenty-five random worlds', () => {
+  expect(worlds).toHaveLength(26);
   expect(worlds.every(({ catalogs }) => catalogs.length > 0)).toBe(true);
 });
 
@@ -47,6 +48,35 @@ test('every mask expression is used, and every filter keeps some rows and drops 
   const used = new Set([...masksInUse().map(([mask]) => mask.expression), ...cases.filter(cuts).map((c) => c.filter)]);
   const wanted = [FILTERS, ...Object.values(EXPRESSIONS)].flatMap((meanings) => [...meanings.keys()]);
   expect(wanted.filter((text) => !used.has(text))).toEqual([]);
+});
+
+test('every rule with attributes is used, and each filter alone gives two users different rows of one table', () => {
+  const alone = cases.filter(({ clauses }) => clauses.flat().length === 1);
+  const differs = (text) =>
+    alone.some(
+      (one) =>
+        one.clauses[0][0] === text &&
+        cuts(one) &&
+        (!text.includes('has_') ||
+          alone.some((other) => other.table === one.table && other.rows.length !== one.rows.length)),
+    );
+  expect([...ATTRIBUTE_FILTERS.keys()].filter((text) => !differs(text))).toEqual([]);
+  const used = cases
+    .filter(({ world, rows }) => world.moved && rows.length > 0)
+    .flatMap(({ world, user, table, masks }) => [...masks.keys()].map(rulesOn(world, user.name, table).expressionOn));
+  expect(new Set(used)).toEqual(new Set(ATTRIBUTE_MASKS.keys()));
+});
+
+test('filters add up and hold together, for readers and writers, and a move changes rows and access', () => {
+  const combines = ({ clauses }) => clauses.length > 1 && clauses.some(({ length }) => length > 1);
+  expect(some((c) => cuts(c) && combines(c) && c.write)).toBe(true);
+  expect(some((c) => cuts(c) && combines(c) && !c.write)).toBe(true);
+  const moves = cases
+    .filter(({ world }) => world.moved)
+    .map((before) => [before, expectedOf(before.world.moved, before.user.name, before.table)]);
+  expect(moves.some(([before, after]) => before.read && !after.read)).toBe(true);
+  expect(moves.some(([before, after]) => after.read && before.rows.length > after.rows.length)).toBe(true);
+  expect(moves.some(([before, after]) => before.read && before.rows.length < after.rows.length)).toBe(true);
 });
 
 test('filters look at masked and at hidden columns, on tables and on views', () => {

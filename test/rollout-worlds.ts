@@ -1,22 +1,33 @@
 import { readFileSync } from 'node:fs';
+import { parse } from 'yaml';
 import { check } from '../lib/engine';
 import { formatName, parseName } from '../lib/model/names';
 import { walk } from '../lib/model/tree';
 import { stateOf } from './load';
 import { dice, NOW, TIMES } from './random-world';
+import {
+  afterMoves,
+  ATTRIBUTE_FILTERS,
+  ATTRIBUTE_MASKS,
+  attributeBundle,
+  inLongForm,
+  rulesOn,
+} from './rollout-attributes';
 import { EXPRESSIONS, FILTERS, masked, passes } from './rollout-meanings';
 import { inOrder, kindOf, rowsFor } from './rollout-rows';
 
 export { canonicalRows, quoted, rowsQuery, selectList } from './rollout-rows';
 
 /**
- * Worlds with rows, to roll out onto a real engine. A world is `{ name, state, at, users, catalogs }`:
+ * Worlds with rows, to roll out onto a real engine. A world is `{ name, bundle, state, at, users, catalogs }`:
  * - a user is `{ name, login }`, where `login` is null for one who has none;
  * - a catalog is `{ mapping, tables }`, and is one target;
  * - a table is `{ fullName, type, schema, name, columns: [{ name, dataType, kind }], rows }`, with the engine's names.
+ * A world with attributes also has `moved`: the same world, with the same rows, after its people's values have changed.
  * No two tables of a random world, or of two, have the same `schema` and `name` in any letter case.
  */
 export const SEEDS = Array.from({ length: 20 }, (_, i) => i + 1);
+const ATTRIBUTE_SEEDS = [1, 2, 3, 4, 5];
 
 const USERS = ['ann', "o'brien", 'Dana "D" Q', 'a.b*', 'aXb', '__proto__', 'kim@example.com', 'no login'];
 const PAIRS = [
@@ -113,7 +124,8 @@ const UNLISTED = [
 ];
 
 /** Gives a state's tables their rows. */
-function worldOf(name, state, d, pairs = []) {
+async function worldOf(name, bundle, d, pairs = []) {
+  const state = await stateOf(bundle);
   const users = [...state.users.byName.keys()].map((user) => ({
     name: user,
     login: (pairs.find((pair) => pair.user === user) ?? { login: user }).login,
@@ -132,40 +144,71 @@ function worldOf(name, state, d, pairs = []) {
     mapping: { catalog: catalog.fullName, users: pairs },
     tables: [...walk(catalog.children)].filter(({ type }) => type === 'TABLE' || type === 'VIEW').map(tableOf),
   }));
-  return { name, state, at: NOW, users, catalogs: catalogs.filter(({ tables }) => tables.length > 0) };
+  return {
+    name,
+    bundle: inLongForm(bundle),
+    state,
+    at: NOW,
+    users,
+    catalogs: catalogs.filter(({ tables }) => tables.length > 0),
+  };
 }
 
-async function sampleWorld() {
+function sampleWorld() {
   const text = readFileSync(new URL('../public/sample-company.yaml', import.meta.url), 'utf8');
-  return worldOf('the sample company', await stateOf(text), dice(0));
+  return worldOf('the sample company', parse(text), dice(0));
 }
 
-export async function seededWorld(seed) {
+export function seededWorld(seed) {
   const d = dice(seed);
-  return worldOf(`world ${seed}`, await stateOf(randomBundle(d, seed)), d, PAIRS);
+  return worldOf(`world ${seed}`, randomBundle(d, seed), d, PAIRS);
 }
 
-export const allWorlds = () => Promise.all([sampleWorld(), ...SEEDS.map(seededWorld)]);
+async function worldWithAttributes(seed) {
+  const d = dice(seed);
+  const bundle = attributeBundle(d, seed, randomBundle(d, seed), COLUMNS);
+  const world = await worldOf(`world ${seed} with attributes`, bundle, d, PAIRS);
+  const moved = afterMoves(bundle);
+  return { ...world, moved: { ...world, bundle: inLongForm(moved), state: await stateOf(moved) } };
+}
+
+/** The two kinds take turns, so that a run of only the first few has both. */
+export const allWorlds = () =>
+  Promise.all([
+    sampleWorld(),
+    ...SEEDS.flatMap((seed) => [
+      seededWorld(seed),
+      ...(ATTRIBUTE_SEEDS.includes(seed) ? [worldWithAttributes(seed)] : []),
+    ]),
+  ]);
 
 /**
  * The simulator's decision for one user (by name), applied to a table's rows here. `columns` are those that are not
- * hidden, and `rows` hold their values, as `canonicalRows` would give them.
+ * hidden, and `rows` hold their values, as `canonicalRows` would give them. `clauses` are the policies' own filters.
  */
-export function expectedOf({ state, at }, user, table) {
+export function expectedOf(world, user, table) {
+  const { state, at } = world;
   const ask = (action) => check(state, { user, action, object: table.fullName, at });
   const { allowed: read, filter, masks, hidden } = ask(table.type === 'VIEW' ? 'SELECT_VIEW' : 'SELECT_TABLE');
   const write = table.type === 'TABLE' && ask('MODIFY_TABLE').allowed;
   const maskOf = new Map(Object.entries(masks));
   const columns = read ? table.columns.filter(({ name }) => !hidden.includes(name)) : [];
+  const rules = read ? rulesOn(world, user, table) : undefined;
+  const holds = (text, row) =>
+    ATTRIBUTE_FILTERS.has(text)
+      ? ATTRIBUTE_FILTERS.get(text)(...rules.argumentsFor(row))
+      : passes(text, table.columns, row, user);
   const rows = (read ? table.rows : [])
-    .filter((row) => filter === null || passes(filter, table.columns, row, user))
+    .filter((row) => rules.clauses.every((clause) => clause.some((text) => holds(text, row))))
     .map((row) =>
       columns.map((column) => {
         const [value, mask] = [row[table.columns.indexOf(column)], maskOf.get(column.name)];
         // A writer could insert a guess, and read its hash.
         if (mask === 'HASH' && write) return null;
+        const meaning = mask?.expression && ATTRIBUTE_MASKS.get(rules.expressionOn(column.name));
+        if (meaning) return meaning(value, ...rules.argumentsFor(row));
         return mask ? masked(mask, column.kind, value, user) : value;
       }),
     );
-  return { read, write, filter, masks: maskOf, hidden, columns, rows: inOrder(rows) };
+  return { read, write, filter, clauses: rules?.clauses ?? [], masks: maskOf, hidden, columns, rows: inOrder(rows) };
 }
