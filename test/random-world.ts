@@ -321,9 +321,11 @@ export function attributeWorld(d) {
           ],
         }
       : o;
+  const dates = dice(JSON.stringify(policies).length);
+  const endDate = () => dates.chance(0.2) && { validUntil: dates.pick([...TIMES, TIMES[2]]) };
   return {
     ...world,
-    users: world.users.map(({ name }) => make.user(name)),
+    users: world.users.map(({ name }) => ({ ...make.user(name), ...endDate() })),
     groups: GROUPS.map(make.group),
     objects: world.objects.map((object) => make.lineage(fitting(object), policies)),
     policies,
@@ -365,6 +367,8 @@ export function edited(d, world) {
     () => replaceOne('policies', (p) => withContent(p, { dimension: d.pick(['where', 'privacy', 'other']) }), filters),
     () => replaceOne('policies', (p) => withContent(p, { subjects: make.policy(p.name, []).content.subjects })),
     () => withPolicy(d, world, 'filter'),
+    () =>
+      replaceOne('users', ({ validUntil, ...user }) => (validUntil ? user : { ...user, validUntil: d.pick(TIMES) })),
     // The columns trade their tags, so that `column_tagged` finds another.
     () =>
       replaceOne('objects', (o) => withColumns(o, (all) => all.map((c, at) => ({ ...c, tags: all.at(at - 1).tags })))),

@@ -203,7 +203,7 @@ export function decide(world, request) {
     objectNamed(world, request.object) ??
     world.objects.find((o) => o.columns?.some((c) => `${o.fullName}.${c.name}` === request.object));
   if (!object) return refused('UNKNOWN_OBJECT');
-  if (!user.enabled) return refused('USER_DISABLED');
+  if (!user.enabled || (user.validUntil && at >= Date.parse(user.validUntil))) return refused('USER_DISABLED');
 
   const me = personOf(world, user, request.activeRoles);
   const chain = chainOf(world, object);

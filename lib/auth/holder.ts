@@ -1,9 +1,11 @@
 import { managesCredentials } from '../changes/authority/credentials';
 import type { SecurityKind } from '../model/accounts';
+import { disabledFrom, isEnabledAt } from '../model/enabled';
 import { Refusal } from '../model/faults';
 import { normalize } from '../model/names';
 import { notFound } from '../model/nearest';
 import type { User } from '../model/state';
+import { spokenTime } from '../model/time';
 import { quote } from '../model/values';
 import {
   ADMINISTRATOR_NAME,
@@ -42,8 +44,12 @@ export async function holderFor(actor: Actor, metalake: string, userName: string
   return { user, account, event: (kind, detail) => ({ kind, metalakeId, actor, user: user.name, detail }) };
 }
 
-export function requireEnabled({ name, enabled }: User): void {
-  if (!enabled) throw new Refusal('invalid', `The user ${quote(name)} is disabled. Enable them first.`);
+export function requireEnabled(user: User): void {
+  const name = quote(user.name);
+  if (!user.enabled) throw new Refusal('invalid', `The user ${name} is disabled. Enable them first.`);
+  if (isEnabledAt(user, Date.now())) return;
+  const date = spokenTime(disabledFrom(user));
+  throw new Refusal('invalid', `The access of ${name} ended on ${date}. Change their end date first.`);
 }
 
 /** As `holderFor`, for a password or an identity. Neither a service user nor the user `admin` has one of their own. */

@@ -6,6 +6,7 @@ import type { Rights } from '../changes';
 import { exceeds } from '../changes/authority/inviting';
 import { hasOnMetalake } from '../changes/visibility';
 import type { InvitationStatus } from '../model/accounts';
+import { isEnabledAt } from '../model/enabled';
 import { Refusal } from '../model/faults';
 import type { Id, User } from '../model/state';
 import { quote } from '../model/values';
@@ -49,7 +50,7 @@ export async function invitationStatus(actor: Actor, live: Snapshot, userId: Id)
   const account = { metalakeId: live.metalakeId, userId };
   const inviterId = (await inviters.addTo([account]))[0]?.inviterId;
   if (inviterId !== undefined) return { unconfirmed: { inviter: live.state.users.byId.get(inviterId)?.name } };
-  if (!invites || !user.enabled) return {};
+  if (!invites || !isEnabledAt(user, rights.at)) return {};
   const [isNew, linkExpiresAt] = [await inviters.isNewcomer(account), await passwordLinks.expiryOf(account)];
   if (!isNew && linkExpiresAt === undefined) return {};
   if (actor.isAdministrator) return { newcomer: { linkExpiresAt } };

@@ -1,6 +1,7 @@
 /** What the console shows of credentials and of the security log, and to whom. */
 import { requireViewAccess } from '../changes';
 import type { CredentialsSummary, SecurityPage, SecurityQuery } from '../model/accounts';
+import { isEnabledAt } from '../model/enabled';
 import { ADMINISTRATOR_NAME, getStore, rightsIn, type Actor } from '../store';
 import { holderFor } from './holder';
 import { signInSetup } from './setup';
@@ -13,7 +14,7 @@ export async function credentialsOf(actor: Actor, metalake: string, userName: st
   const [linked] = await identities.linked([account]);
   return {
     kind: isAdministrator ? 'administrator' : user.service ? 'service' : 'person',
-    enabled: user.enabled,
+    enabled: isEnabledAt(user, Date.now()),
     hasPassword: isAdministrator || (await credentials.hasPassword(account)),
     isPasswordFixed: isAdministrator && isAdministratorPasswordFixed,
     linkExpiresAt: await passwordLinks.expiryOf(account),

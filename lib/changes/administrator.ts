@@ -1,5 +1,6 @@
 import type { Change } from '../model/change';
 import { describeOwners } from '../model/describe';
+import { disabledFrom } from '../model/enabled';
 import type { State } from '../model/state';
 import { isMapping } from '../model/values';
 import { OWNER } from '../model/vocabulary';
@@ -14,12 +15,13 @@ export function keepingAdministrator(change: Change): Change {
   return { ...change, bundle: { ...change.bundle, users: [...users, { name: ADMINISTRATOR }] } };
 }
 
-/** The changes that make the server's administrator an enabled user and an `OWNER` in their own name. */
+/** The changes that make the server's administrator an enabled user with no end date, and an `OWNER` in their own name. */
 export function withAdministrator(state: State): Change[] {
   const user = state.users.byName.get(ADMINISTRATOR);
   const changes: Change[] = [];
   if (!user) changes.push({ op: 'user.create', value: { name: ADMINISTRATOR } });
-  else if (!user.enabled) changes.push({ op: 'user.update', name: ADMINISTRATOR, value: { enabled: true } });
+  else if (disabledFrom(user) < Infinity)
+    changes.push({ op: 'user.update', name: ADMINISTRATOR, value: { enabled: true, validUntil: null } });
   if (!state.owners.some(({ id, type }) => id === user?.id && type === OWNER)) {
     const owners = [...describeOwners(state, state.owners), { user: ADMINISTRATOR, type: OWNER }];
     changes.push({ op: 'metalake.update', value: { owners } });

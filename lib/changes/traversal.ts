@@ -115,11 +115,13 @@ class Planner {
   private admitted = NOBODY;
   private denied = NOBODY;
 
-  constructor(private readonly state: State) {
+  constructor(
+    private readonly state: State,
+    at: number,
+  ) {
     this.engine = engineOf(state);
-    // Grants have no dates, so any moment will do.
-    this.evaluator = new Evaluator(this.engine.people, 0);
-    this.ordinary = minus(this.engine.people.enabled, this.evaluator.administrators(this.engine.root));
+    this.evaluator = new Evaluator(this.engine.people, at);
+    this.ordinary = minus(this.evaluator.enabled, this.evaluator.administrators(this.engine.root));
   }
 
   *add({ subjects: some, except = NO_SUBJECTS, places, purpose }: Entrants): Task<void> {
@@ -140,7 +142,7 @@ class Planner {
     for (const place of distinct(distinct(places).map(containerOf))) {
       const gates = gatesTo(this.engine, place);
       const denied = gates.reduce((all, gate) => either(all, this.deniedAt(gate)), NOBODY);
-      const wanted = both(meant, people.enabled);
+      const wanted = both(meant, this.evaluator.enabled);
       this.denied = either(this.denied, both(wanted, denied));
       const lacking = (gate: Gate): UserSet => minus(minus(wanted, denied), this.passing(gate));
       let left = gates.reduce((all, gate) => either(all, lacking(gate)), NOBODY);
@@ -315,9 +317,10 @@ function carriedBy({ grants }: Role): string[] | undefined {
  * The changes that give the missing permission to enter. A role among the subjects gets the grants itself, unless one
  * of its holders is excepted. Everyone else gets a role that carries nothing else, through their group where the whole
  * group is meant. No denying grant is touched. Entering also wakes whatever else allows these people there.
+ * Users who have ended by `at` are left out.
  */
-export function* traversalGrants(state: State, entrants: readonly Entrants[]): Task<TraversalGrants> {
-  const planner = new Planner(state);
+export function* traversalGrants(state: State, entrants: readonly Entrants[], at = -Infinity): Task<TraversalGrants> {
+  const planner = new Planner(state, at);
   for (const each of entrants) yield* planner.add(each);
   return planner.result();
 }

@@ -1,4 +1,5 @@
 import { editedIn } from '../model/edited';
+import { disabledFrom, endingUsers, isEnabledAt } from '../model/enabled';
 import { IdentityCache, NONE, remember } from '../model/maps';
 import { isWithin, lineageOf } from '../model/names';
 import { type DataObject, type Grant, NO_CHILDREN, type Objects, type State, type SystemPolicy } from '../model/state';
@@ -30,10 +31,11 @@ const impacts = new IdentityCache<ChangeImpact>();
 
 /** The users and objects that the differences between two states and two times can affect. A plan skips the rest. */
 export class ChangeImpact {
-  /** The users whose memberships or attributes changed. Where no rule differs, only their outcomes can. */
+  /** The users whose memberships or attributes changed, or who end between the two times. Where no rule differs, only their outcomes can. */
   readonly users: ReadonlySet<string>;
   /** Whether the rules may differ on every object. */
   readonly everywhere: boolean;
+  private readonly ended: readonly string[];
   private readonly policies: ChangedPolicies;
   /** The full names of the objects on which grants differ. */
   private readonly places: ReadonlySet<string | undefined>;
@@ -57,7 +59,9 @@ export class ChangeImpact {
     at: number,
     afterAt: number,
   ) {
-    this.users = movedUsers(before, after);
+    const ending = at === afterAt ? [] : endingUsers(after.users);
+    this.ended = ending.filter((user) => isEnabledAt(user, at) !== isEnabledAt(user, afterAt)).map(({ name }) => name);
+    this.users = new Set([...movedUsers(before, after), ...this.ended]);
     const grants = versionsIn(before.roles, after.roles).flatMap(([role, counterpart]) => {
       const kept = new Set(counterpart?.grants);
       return role.grants.filter((grant) => !kept.has(grant));
@@ -191,7 +195,11 @@ export class ChangeImpact {
     const userIndex = new UserIndex(this.users);
     const peopleOf = ({ users, groups }: State): People => new People(users, groups, userIndex);
     const { before, after } = this;
-    return (this.delta = new MembershipDelta(peopleOf(before), peopleOf(after), { before, after }, true));
+    // Two states share one impact at every moment, so any other end date counts.
+    const endsOtherwise = (name: string): boolean =>
+      disabledFrom(before.users.byName.get(name)) !== disabledFrom(after.users.byName.get(name));
+    const sides = { before, after, enablesOthers: this.ended.length > 0 || [...this.users].some(endsOtherwise) };
+    return (this.delta = new MembershipDelta(peopleOf(before), peopleOf(after), sides, true));
   }
 }
 

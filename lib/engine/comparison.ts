@@ -173,6 +173,7 @@ export class Comparison {
     const membership = new MembershipDelta(old.principals, now.principals, {
       before: before.state,
       after: after.state,
+      enablesOthers: old.enabled !== now.enabled,
     });
     return (this.moved = { old, now, widen, membership });
   }
@@ -198,9 +199,7 @@ const actionsOn = (context: ResourceContext | undefined): readonly Action[] =>
 /** Whether an object is of one type on both sides, and the same enabled people own it and what it is in. */
 function sameOwners({ old, now }: EvaluatorPair, oldContext: ResourceContext, newContext: ResourceContext): boolean {
   const same = (before: UserSet, after: UserSet): boolean =>
-    old.principals.enabled === now.principals.enabled
-      ? before === after
-      : both(before, old.principals.enabled) === both(after, now.principals.enabled);
+    old.enabled === now.enabled ? before === after : both(before, old.enabled) === both(after, now.enabled);
   return (
     oldContext.type === newContext.type &&
     same(old.owners(oldContext.parent), now.owners(newContext.parent)) &&

@@ -71,6 +71,11 @@ export class Evaluator {
     private readonly omitted?: Rule,
   ) {}
 
+  /** The principals who are enabled at this time. */
+  get enabled(): UserSet {
+    return this.principals.enabledAt(this.at);
+  }
+
   /** The verdict on an object that has no sources. For an object that may be a view, use an `ObjectEvaluator`. */
   verdict(
     context: ResourceContext,
@@ -94,7 +99,7 @@ export class Evaluator {
   /** The part of a verdict that does not depend on the object's columns. */
   access(context: ResourceContext, action: Action): Verdict {
     const isData = isDataAction(action);
-    const traversal = isData ? this.traversal(context) : this.enabled();
+    const traversal = isData ? this.traversal(context) : this.enabledOnly();
     const administrators = isData ? NOBODY : this.administrators(context);
     const builder = new DecisionBuilder(minus(traversal.allowed, administrators), traversal.rejection);
 
@@ -149,7 +154,7 @@ export class Evaluator {
   /** The users who are enabled and can traverse to a leaf. */
   traversal({ catalog, parent }: ResourceContext): Readonly<DecisionBuilder> {
     if (parent === this.lastSchema && this.lastTraversal) return this.lastTraversal;
-    const builder = this.enabled();
+    const builder = this.enabledOnly();
     builder.require(
       both(this.traversers(catalog, 'USE_CATALOG'), this.traversers(parent, 'USE_SCHEMA')),
       'NO_TRAVERSAL',
@@ -167,7 +172,7 @@ export class Evaluator {
 
   /** The enabled owners of the metalake, whom no rule keeps from a stewardship action. */
   administrators({ policyIndex }: ContextNode): UserSet {
-    return both(this.principals.enabled, this.principals.members(policyIndex.metalakeOwners, 'active'));
+    return both(this.enabled, this.principals.members(policyIndex.metalakeOwners, 'active'));
   }
 
   /** The `OWNER`s of a node and of its ancestors. */
@@ -184,9 +189,9 @@ export class Evaluator {
     return results.flatMap((result) => (result.match.parts ? this.resultsOf(result.match.parts) : result));
   }
 
-  private enabled(): DecisionBuilder {
+  private enabledOnly(): DecisionBuilder {
     const builder = new DecisionBuilder(this.principals.all);
-    builder.require(this.principals.enabled, 'USER_DISABLED');
+    builder.require(this.enabled, 'USER_DISABLED');
     return builder;
   }
 

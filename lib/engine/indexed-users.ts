@@ -1,14 +1,18 @@
 import { holdersByValue } from '../model/attributes';
+import { countEnded, endingUsers } from '../model/enabled';
 import { append, IdentityCache, NONE, remember } from '../model/maps';
 import type { Id, Registry, User } from '../model/state';
-import { type UserIndex, setOfNumbers, type UserSet } from './user-set';
+import { minus, type UserIndex, setOfNumbers, type UserSet } from './user-set';
 
 const cache = new IdentityCache<IndexedUsers>();
 
 /** The users of a state as sets over a `UserIndex`. A change to the groups leaves these sets valid. */
 export class IndexedUsers {
   readonly all: UserSet;
-  readonly enabled: UserSet;
+  /** Whatever their end dates. */
+  private readonly enabled: UserSet;
+  /** Keyed by how many users have ended. */
+  private readonly enabledAfter = new Map<number, UserSet>();
   private readonly numbers = new Map<Id, number>();
   private readonly given = new Map<Id, Id[]>();
   private readonly holders = new Map<string, Map<string, Id[]>>();
@@ -32,6 +36,15 @@ export class IndexedUsers {
 
   static of(users: Registry<User>, userIndex: UserIndex): IndexedUsers {
     return cache.get([users, userIndex], () => new IndexedUsers(users, userIndex));
+  }
+
+  enabledAt(at: number): UserSet {
+    const count = countEnded(this.users, at);
+    if (count === 0) return this.enabled;
+    return remember(this.enabledAfter, count, () => {
+      const ended = endingUsers(this.users).slice(0, count);
+      return minus(this.enabled, this.setOf(ended.map(({ id }) => id)));
+    });
   }
 
   setOf(users: readonly Id[]): UserSet {

@@ -14,6 +14,13 @@ import type { ContextNode, ResourceClass } from './resource-context';
 /** `access`: who is allowed may differ, but not the filters, masks and hidden columns of those who stay so. */
 export type MembershipEffect = 'nothing' | 'access' | 'anything';
 
+interface Sides {
+  readonly before: State;
+  readonly after: State;
+  /** Whether someone may be enabled on only one side. */
+  readonly enablesOthers: boolean;
+}
+
 /** Tells where a change of memberships or attributes matters: where a rule applies to other users, or reads other values. */
 export class MembershipDelta {
   private readonly inSubjects = new Memo<ResolvedSubjects, boolean>(
@@ -39,11 +46,11 @@ export class MembershipDelta {
   constructor(
     private readonly old: Principals,
     private readonly now: Principals,
-    private readonly states: { readonly before: State; readonly after: State },
+    private readonly states: Sides,
     /** Decisions need only a policy group's members, but findings need each policy's. */
     private readonly isPerPolicy = false,
   ) {
-    this.isEverywhere = old.enabled !== now.enabled;
+    this.isEverywhere = states.enablesOthers;
   }
 
   /** What may differ on objects whose rules are the same in both states. It may overestimate. */

@@ -42,8 +42,8 @@ export class People implements Principals {
     return this.indexed.all;
   }
 
-  get enabled(): UserSet {
-    return this.indexed.enabled;
+  enabledAt(at: number): UserSet {
+    return this.indexed.enabledAt(at);
   }
 
   setOf(names: readonly string[]): UserSet {
@@ -80,7 +80,7 @@ export class People implements Principals {
       }));
     const principals: Principals = {
       all: this.all,
-      enabled: this.enabled,
+      enabledAt: (at) => this.enabledAt(at),
       setOf: (names) => this.setOf(names),
       members: (subjects, use) => this.members(use === 'held' ? subjects : narrow(subjects)),
       reach: (match) => reachOf(match, principals),

@@ -1,4 +1,5 @@
 import { ownValues } from '../model/attributes';
+import { disabledFrom } from '../model/enabled';
 import { remember } from '../model/maps';
 import { byText } from '../model/names';
 import type { Group, Id, Registry, User } from '../model/state';
@@ -14,7 +15,7 @@ const SELF: UserSet = 1n;
 /** One user as the principals. */
 export class Person implements Principals {
   readonly all = SELF;
-  readonly enabled: UserSet;
+  private readonly disabledFrom: number;
   private readonly id: Id;
   private values: Map<string, readonly string[]> | undefined;
 
@@ -27,8 +28,12 @@ export class Person implements Principals {
     readonly held: ReadonlyMap<Id, Id | undefined>,
     readonly active = held,
   ) {
-    this.enabled = user.enabled ? SELF : NOBODY;
+    this.disabledFrom = disabledFrom(user);
     this.id = user.id;
+  }
+
+  enabledAt(at: number): UserSet {
+    return at < this.disabledFrom ? SELF : NOBODY;
   }
 
   /** The same person with only these of their roles active. */

@@ -8,7 +8,8 @@ export type RoleUse = 'active' | 'held';
 /** The users being decided for: everyone at once, or one person. */
 export interface Principals {
   readonly all: UserSet;
-  readonly enabled: UserSet;
+  /** Those who are enabled, and whose end date has not come. */
+  enabledAt(at: number): UserSet;
   /** Those of the principals who have one of these names. */
   setOf(names: readonly string[]): UserSet;
   members(subjects: ResolvedSubjects, roles: RoleUse): UserSet;

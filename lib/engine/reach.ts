@@ -1,4 +1,4 @@
-/** How far policies reach: what they match and whom they apply to there, whatever the date and the other rules. */
+/** How far policies reach: what they match and whom they apply to there, whatever their dates and the other rules. */
 import { append, remember } from '../model/maps';
 import type { Id, State, SystemPolicy } from '../model/state';
 import { hasColumns, type ObjectType } from '../model/vocabulary';
@@ -21,11 +21,11 @@ export interface Reach {
 }
 
 /** The users that a policy names, as far as that does not depend on the object. */
-function namedBy(state: State, policy: SystemPolicy): UserSet {
+function namedBy(state: State, policy: SystemPolicy, at: number): UserSet {
   const { people } = engineOf(state);
   if (varyByObject(policy.except)) return NOBODY;
   const { subjects, except } = sidesEverywhere(policy);
-  return both(people.enabled, minus(people.members(subjects), people.members(except)));
+  return both(people.enabledAt(at), minus(people.members(subjects), people.members(except)));
 }
 
 /** What a policy covers, grouped by whom it names there. Only a policy that `variesByObject` has several groups. */
@@ -54,18 +54,18 @@ export function countsOf(covered: readonly Covered[]): Omit<Reach, 'users'> {
 }
 
 /** The reach of one policy, enabled or not, given what it covers. */
-export function* reachOver(state: State, policy: SystemPolicy, covered: readonly Covered[]): Task<Reach> {
+export function* reachOver(state: State, policy: SystemPolicy, covered: readonly Covered[], at: number): Task<Reach> {
   const { people } = engineOf(state);
-  let users = namedBy(state, policy);
+  let users = namedBy(state, policy, at);
   for (const { subjects, except } of (yield* bySubjects(state, policy, covered)).keys())
     users = either(users, minus(people.members(subjects), people.members(except)));
-  return { ...countsOf(covered), users: both(users, people.enabled) };
+  return { ...countsOf(covered), users: both(users, people.enabledAt(at)) };
 }
 
 type Tally = Map<Matches, { objects: number; columns: number }>;
 
 /** The reach of every enabled policy, from one walk of the tree. Objects are counted by their lists of matches first. */
-export function* reaches(state: State): Task<Map<Id, Reach>> {
+export function* reaches(state: State, at: number): Task<Map<Id, Reach>> {
   const engine = engineOf(state);
   const { people } = engine;
   const totals = new Map<Match, { objects: number; columns: number }>();
@@ -99,13 +99,14 @@ export function* reaches(state: State): Task<Map<Id, Reach>> {
 
   const found = new Map<Id, Reach>();
   for (const policy of engine.root.policyIndex.policies)
-    found.set(policy.id, { objects: 0, columns: 0, users: namedBy(state, policy) });
+    found.set(policy.id, { objects: 0, columns: 0, users: namedBy(state, policy, at) });
   for (const [policyGroup, { objects, columns }] of totals) {
     for (const match of partsOf(policyGroup)) {
       const reach = found.get(match.policy.id) as Reach;
       reach.objects += objects;
       reach.columns += columns;
-      if (variesByObject(match.policy)) reach.users = either(reach.users, both(people.reach(match), people.enabled));
+      if (variesByObject(match.policy))
+        reach.users = either(reach.users, both(people.reach(match), people.enabledAt(at)));
     }
     yield;
   }

@@ -1,6 +1,7 @@
 import { type Rights, rightsOf } from '../changes';
 import { isSelf } from '../changes/visibility';
 import type { Moment } from '../engine';
+import { isEnabledAt } from '../model/enabled';
 import { Refusal } from '../model/faults';
 import type { HistoryEntry } from '../model/history';
 import type { State, User } from '../model/state';
@@ -43,8 +44,9 @@ export class Requester {
 
   /** Even the administrator takes part in a draft or a proposal only as an enabled user. */
   requireUser(): User {
-    if (!this.rights.user?.enabled) throw notAMember(this.metalake);
-    return this.rights.user;
+    const { user, at } = this.rights;
+    if (!user || !isEnabledAt(user, at)) throw notAMember(this.metalake);
+    return user;
   }
 
   async stateAt(revision: number): Promise<State> {

@@ -1,5 +1,6 @@
 import { ADMINISTRATOR as ADMINISTRATOR_NAME, type Caller, type Rights, rightsOf } from '../changes';
 import type { SigningIn } from '../changes/authority/sync';
+import { isEnabledAt } from '../model/enabled';
 import { Refusal } from '../model/faults';
 import type { Id, User } from '../model/state';
 import type { Snapshot } from './database';
@@ -48,7 +49,8 @@ export function userOf(actor: Actor, { metalakeId, state }: Snapshot): User | un
   if (actor.isAdministrator) return state.users.byName.get(ADMINISTRATOR_NAME);
   const account = actor.accounts.find((account) => account.metalakeId === metalakeId);
   const user = account && state.users.byId.get(account.userId);
-  return user?.enabled && (user.name === ADMINISTRATOR_NAME) === Boolean(account?.asAdministrator) ? user : undefined;
+  if (!user || !isEnabledAt(user, Date.now())) return undefined;
+  return (user.name === ADMINISTRATOR_NAME) === Boolean(account?.asAdministrator) ? user : undefined;
 }
 
 export const callerOf = (actor: Actor, snapshot: Snapshot): Caller => ({

@@ -150,7 +150,7 @@ export async function commit(tx: Transaction, write: Prepared, provenance: Prove
   const user = userOf(actor, before);
   const approver = provenance.approver && userOf(provenance.approver, before);
   await saveDiff(tx, metalakeId, diff);
-  await endSessions(tx, metalakeId, diff);
+  await endSessions(tx, before, after);
   await noteEdits(tx, before, after);
   await noteDropped(tx, before, after);
   await tx.logEntry.createMany({

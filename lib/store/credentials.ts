@@ -1,8 +1,10 @@
 import { name as validName } from '../model/definitions/fields';
+import { editedIn } from '../model/edited';
+import { hasEnded, isEnabledAt } from '../model/enabled';
 import { Refusal } from '../model/faults';
+import type { State } from '../model/state';
 import type { Account } from './actor';
-import { Records, type Transaction } from './database';
-import type { TableDiff } from './diff';
+import { Records, type Snapshot, type Transaction } from './database';
 
 export type SettingName = 'administratorPassword';
 
@@ -11,6 +13,10 @@ export interface StoredPassword extends Account {
   readonly hash: string;
   readonly generation: number;
 }
+
+/** For a user's row, by the server's clock. */
+export const isEnabledNow = (row: { enabled: boolean; validUntil: number | null }): boolean =>
+  isEnabledAt({ enabled: row.enabled, validUntil: row.validUntil ?? undefined }, Date.now());
 
 /** Password hashes. They are no part of a state, so changing one makes no revision. */
 export class Credentials extends Records {
@@ -31,7 +37,8 @@ export class Credentials extends Records {
   /** Searches every metalake. */
   async usersNamed(name: string): Promise<{ metalakeId: number; enabled: boolean }[]> {
     if (!validName.safeParse(name).success) return [];
-    return this.prisma.user.findMany({ where: { name } });
+    const users = await this.prisma.user.findMany({ where: { name } });
+    return users.map((user) => ({ metalakeId: user.metalakeId, enabled: isEnabledNow(user) }));
   }
 
   /** The passwords of enabled users: those of one name in any metalake, or those of given accounts. */
@@ -40,11 +47,11 @@ export class Credentials extends Records {
     const which =
       typeof of === 'string' ? { name: of } : { OR: of.map(({ metalakeId, userId }) => ({ metalakeId, id: userId })) };
     const users = await this.prisma.user.findMany({
-      where: { enabled: true, ...which },
+      where: which,
       orderBy: { metalakeId: 'asc' },
-      select: { name: true, password: true },
+      select: { name: true, enabled: true, validUntil: true, password: true },
     });
-    return users.flatMap(({ name, password }) => (password ? { name, ...password } : []));
+    return users.filter(isEnabledNow).flatMap(({ name, password }) => (password ? { name, ...password } : []));
   }
 
   async hasPassword({ metalakeId, userId }: Account): Promise<boolean> {
@@ -71,14 +78,20 @@ export class Credentials extends Records {
  */
 export async function holdUser(tx: Transaction, { metalakeId, userId }: Account): Promise<void> {
   const held = await tx.$queryRaw<unknown[]>`SELECT id FROM users
-    WHERE "metalakeId" = ${metalakeId} AND id = ${userId} AND enabled FOR NO KEY UPDATE`;
+    WHERE "metalakeId" = ${metalakeId} AND id = ${userId} AND enabled
+      AND ("validUntil" IS NULL OR "validUntil" > ${Date.now()}::float8) FOR NO KEY UPDATE`;
   if (held.length === 0) throw new Refusal('stale', 'The user has just been disabled or deleted.');
 }
 
-/** Ends the sessions, tokens and links of the users whom a write disables, so that enabling them again revives none. */
-export async function endSessions(tx: Transaction, metalakeId: number, diff: readonly TableDiff[]): Promise<void> {
-  const changed = diff.find(({ table }) => table === 'users')?.changed ?? [];
-  const disabled = changed.filter(({ enabled }) => !enabled).map(({ id }) => id);
+/**
+ * Ends the sessions, tokens and links of the users whom a write disables, so that enabling them again revives none.
+ * No write comes with an end date, so those of a user who has ended go with the next change to that user.
+ */
+export async function endSessions(tx: Transaction, { metalakeId, state }: Snapshot, after: State): Promise<void> {
+  const at = Date.now();
+  const disabled = editedIn(state.users, after.users).flatMap(({ old, now }) =>
+    old && now && (hasEnded(old, at) || !isEnabledAt(now, at)) ? old.id : [],
+  );
   if (disabled.length === 0) return;
   for (const statement of [
     'UPDATE passwords SET generation = generation + 1',

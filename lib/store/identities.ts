@@ -3,11 +3,12 @@ import type { Identity } from '../model/accounts';
 import { refusalAt } from '../model/faults';
 import { quote } from '../model/values';
 import type { Account } from './actor';
-import { holdUser } from './credentials';
+import { holdUser, isEnabledNow } from './credentials';
 import { Records, type Transaction } from './database';
 
 export interface LinkedUser extends Account, Identity {
   readonly name: string;
+  /** False from their end date too. */
   readonly enabled: boolean;
   readonly metalake: string;
   /** Changes when the sessions that this link began must end. */
@@ -22,9 +23,16 @@ export class Identities extends Records {
       'subject' in of
         ? { issuer: of.issuer, subject: of.subject }
         : { OR: of.map(({ metalakeId, userId }) => ({ metalakeId, userId })) };
-    const include = { user: { select: { name: true, enabled: true, metalake: { select: { name: true } } } } };
+    const include = {
+      user: { select: { name: true, enabled: true, validUntil: true, metalake: { select: { name: true } } } },
+    };
     const rows = await this.prisma.identity.findMany({ where, include, orderBy: { metalakeId: 'asc' } });
-    return rows.map(({ user, ...row }) => ({ ...row, ...user, metalake: user.metalake.name }));
+    return rows.map(({ user, ...row }) => ({
+      ...row,
+      name: user.name,
+      enabled: isEnabledNow(user),
+      metalake: user.metalake.name,
+    }));
   }
 
   /** The names of the metalakes in which a synced group follows any of these values of the claim. */

@@ -21,6 +21,8 @@ interface Used extends Required<Omit<Account, 'inviterId'>> {
   readonly id: number;
   readonly user: string;
   readonly expiresAt: number;
+  /** The end date of its user. */
+  readonly validUntil: number | null;
   lastUsedAt: number | null;
 }
 
@@ -28,6 +30,7 @@ const NOTING_SECONDS = 0.1;
 
 /** Times come as milliseconds, as the driver would read them in the local zone. */
 const USED = `SELECT tokens.id, tokens."metalakeId", tokens."userId", "inviterId", "asAdministrator", users.name AS "user",
+    "validUntil",
     round(extract(epoch FROM "expiresAt") * 1000)::float8 AS "expiresAt",
     round(extract(epoch FROM "lastUsedAt") * 1000)::float8 AS "lastUsedAt"
   FROM tokens JOIN users ON (users."metalakeId", users.id) = (tokens."metalakeId", tokens."userId")
@@ -92,7 +95,8 @@ export class Tokens extends Records {
     const { database } = this;
     const row = await database.lookUp(`token ${hash}`, async (pool) => (await pool.query<Used>(USED, [hash])).rows[0]);
     const now = Date.now();
-    if (!row || row.expiresAt <= now) return undefined;
+    // The row may be cached from before either time, so the query cannot test them.
+    if (!row || Math.min(row.expiresAt, row.validUntil ?? Infinity) <= now) return undefined;
     const { id, metalakeId, userId, asAdministrator, inviterId, lastUsedAt, user } = row;
     if ((user === ADMINISTRATOR_NAME) !== asAdministrator) return undefined;
     if (!lastUsedAt || now - lastUsedAt >= LIMITS.tokenUseSeconds * 1000) {

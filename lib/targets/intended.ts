@@ -1,5 +1,6 @@
 import { datesAfter, both, engineOf, minus, NOBODY, tableVerdicts, type Task, type UserSet } from '../engine';
 import type { Dropped } from '../model/dropped';
+import { countEnded, endingUsers } from '../model/enabled';
 import { append, groupBy, remember } from '../model/maps';
 import { byText, formatName, isWithin, parseName } from '../model/names';
 import type { Column, DataObject, State } from '../model/state';
@@ -220,11 +221,11 @@ export function withFormerColumns(access: TargetAccess, dropped: readonly Droppe
   return { ...access, tables };
 }
 
-/** The first moment after `after` at which a policy that can reach the catalog starts or runs out. */
+/** The first moment after `after` at which a policy that can reach the catalog starts or runs out, or a user ends. */
 export function nextChange(state: State, catalog: string, after: number): number | undefined {
   const { policies } = engineOf(state).root.policyIndex;
   const reaching = policies.filter(({ scope }) => scope === undefined || isWithin(scope, catalog));
-  return datesAfter(reaching, after)[0];
+  return datesAfter([...reaching, endingUsers(state.users)[countEnded(state.users, after)] ?? {}], after)[0];
 }
 
 /** The logins in groups that have the same outcome on every table. Each login is in one, and each is in order. */

@@ -1,13 +1,14 @@
 /** Who may make a write. Every check uses the rights that people had before the write. */
 import type { Task, UserList } from '../../engine';
 import type { Change } from '../../model/change';
+import { isEnabledAt } from '../../model/enabled';
 import { type Missing, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import type { State } from '../../model/state';
 import { counted, quote } from '../../model/values';
 import { minimumFor, toCompare } from './minimum';
 import { type Demand, demandSentence, outermost } from './demand';
-import { isMetalakeOwner, metalakeOwners, requireOwners } from './owners';
+import { isMetalakeOwner, lastingOwners, requireOwners } from './owners';
 import { privilegesFor } from './privileges';
 import { type Caller, holdersOf, type Rights, rightsOf } from './rights';
 import { wideningOf } from './widening';
@@ -88,8 +89,8 @@ export interface Attempt extends Write {
   readonly approver?: Caller;
 }
 
-const actsAsOwner = (state: State, { userId, inviterId }: Caller): boolean =>
-  isMetalakeOwner(state, userId) && (inviterId === undefined || isMetalakeOwner(state, inviterId));
+const actsAsOwner = (state: State, { userId, inviterId }: Caller, at: number): boolean =>
+  isMetalakeOwner(state, userId, at) && (inviterId === undefined || isMetalakeOwner(state, inviterId, at));
 
 const UNCONFIRMED =
   " Until the server's administrator confirms your account, you have only the privileges that whoever invited you has too.";
@@ -97,10 +98,10 @@ const UNCONFIRMED =
 /** The first check alone: what a draft's step and a proposal must pass. */
 export function* requirePrivileges(attempt: Attempt, known: KnownDemands = {}): Task<void> {
   const { before, after, at, actor } = attempt;
-  if (!actsAsOwner(before, actor)) {
+  if (!actsAsOwner(before, actor, at)) {
     const rights = rightsOf(before, actor, at);
     const user = actor.userId === undefined ? undefined : before.users.byId.get(actor.userId);
-    if (!user?.enabled) {
+    if (!user || !isEnabledAt(user, at)) {
       throw new Refusal('forbidden', `Only an enabled user of the metalake ${quote(before.name)} can change it.`);
     }
     known.privileges = yield* privilegesFor(before, after);
@@ -112,7 +113,7 @@ export function* requirePrivileges(attempt: Attempt, known: KnownDemands = {}): 
     }
   }
   // A bundle on file may name no owner at all. A server's metalake always has one.
-  if (metalakeOwners(before).some(({ enabled }) => enabled)) requireOwners(after);
+  if (lastingOwners(before).length > 0) requireOwners(after);
 }
 
 /** Throws unless the write may be made. The Refusal is `proposable` if an approver could let it through. */
@@ -121,10 +122,10 @@ export function* authorize(attempt: Attempt, known: KnownDemands = {}): Task<voi
   yield* requirePrivileges(attempt, known);
   if (approver) {
     if (approver.userId === actor.userId) throw new Refusal('forbidden', 'Nobody can approve their own proposal.');
-    if (approver.userId === undefined || !before.users.byId.get(approver.userId)?.enabled)
+    if (approver.userId === undefined || !isEnabledAt(before.users.byId.get(approver.userId), at))
       throw new Refusal('forbidden', `Only an enabled user of the metalake ${quote(before.name)} can approve.`);
   }
-  if (actsAsOwner(before, approver ?? actor) && (approver || !before.fourEyes)) return;
+  if (actsAsOwner(before, approver ?? actor, at) && (approver || !before.fourEyes)) return;
 
   const widening = (known.widening = yield* wideningOf(before, after, at));
   const rights = rightsOf(before, approver ?? actor, at);

@@ -15,7 +15,7 @@ import type { Rights } from './rights';
 export function exceeds(user: User, rights: Rights): boolean {
   const { state } = rights;
   if (rights.isOwner) return false;
-  if (isMetalakeOwner(state, user.id)) return true;
+  if (isMetalakeOwner(state, user.id, rights.at)) return true;
   const shared = idsOf(rights);
   const own = new Set([...idsOf({ state, user })].filter((id) => !shared.has(id)));
   const manages = (fullName?: string): boolean =>

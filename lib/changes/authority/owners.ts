@@ -1,3 +1,4 @@
+import { disabledFrom, isEnabledAt } from '../../model/enabled';
 import { Refusal } from '../../model/faults';
 import { reachable } from '../../model/maps';
 import type { Id, Owner, State, User } from '../../model/state';
@@ -18,17 +19,29 @@ export function metalakeOwners(state: State): User[] {
   return ids.flatMap((id) => state.users.byId.get(id) ?? []);
 }
 
-export const isMetalakeOwner = (state: State, userId: Id | undefined): boolean =>
-  metalakeOwners(state).some(({ id, enabled }) => enabled && id === userId);
+export const isMetalakeOwner = (state: State, userId: Id | undefined, at: number): boolean =>
+  metalakeOwners(state).some((owner) => owner.id === userId && isEnabledAt(owner, at));
 
-/** No write may lock everyone out: it must leave an owner, and under four eyes a second who can approve. */
+/** The enabled owners who have no end date. */
+export const lastingOwners = (state: State): User[] =>
+  metalakeOwners(state).filter((owner) => disabledFrom(owner) === Infinity);
+
+/**
+ * No write may lock everyone out: it must leave an owner, and under four eyes a second who can approve. Owners with an
+ * end date do not count, since no write comes to be refused when that date does.
+ */
 export function requireOwners(after: State): void {
-  const owners = metalakeOwners(after).filter(({ enabled }) => enabled);
+  const owners = lastingOwners(after);
+  const isAnyDated = metalakeOwners(after).some(({ enabled, validUntil }) => enabled && validUntil !== undefined);
+  const note = isAnyDated ? ' An OWNER with an end date does not count.' : '';
   const metalake = `the metalake ${quote(after.name)}`;
   if (owners.length === 0) {
-    throw new Refusal('invalid', `This would leave ${metalake} with no enabled OWNER. Add another first.`);
+    throw new Refusal('invalid', `This would leave ${metalake} with no enabled OWNER.${note} Add another first.`);
   }
   if (after.fourEyes && owners.filter((owner) => !owner.service).length < 2) {
-    throw new Refusal('invalid', `Four eyes takes two people as enabled OWNERs, and ${metalake} would have fewer.`);
+    throw new Refusal(
+      'invalid',
+      `Four eyes takes two people as enabled OWNERs, and ${metalake} would have fewer.${note}`,
+    );
   }
 }

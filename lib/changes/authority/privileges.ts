@@ -50,7 +50,8 @@ function withFollowers({ before, after, differing, renames }: ObjectDiff): State
 
 function metalakeParts(needs: Privileges, before: State, after: State, gone: Removed): void {
   const owners = changedItems(livingOwners(gone, before.owners), after.owners, ({ id, type }) => `${id} ${type}`);
-  const who = (state: State): unknown => metalakeOwners(state).map(({ id, name, enabled }) => [id, name, enabled]);
+  const who = (state: State): unknown =>
+    metalakeOwners(state).map(({ id, name, enabled, validUntil }) => [id, name, enabled, validUntil]);
   if (owners.some(({ type }) => type === OWNER) || !isEqual(who(before), who(after))) {
     needs.onMetalake(OWNER, 'change who owns the metalake');
   } else if (owners.length > 0) needs.onMetalake('EDIT_OWNERS', "change the metalake's other owners");

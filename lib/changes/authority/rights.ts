@@ -47,7 +47,7 @@ class Holders {
   }
 
   of(need: Need): UserSet {
-    return this.owners | (this.principals.enabled & this.given(need));
+    return this.owners | (this.evaluator.enabled & this.given(need));
   }
 
   meeting(demand: Wanted): UserSet {
@@ -55,7 +55,7 @@ class Holders {
   }
 
   meetingAll(demands: readonly Wanted[]): UserSet {
-    return demands.reduce((users, demand) => users & this.meeting(demand), this.principals.enabled);
+    return demands.reduce((users, demand) => users & this.meeting(demand), this.evaluator.enabled);
   }
 
   private given({ privilege, on }: Need): UserSet {
@@ -100,7 +100,7 @@ const ownedContainersIn = cachedSearch(({ type, owners }) => owners.length > 0 &
 
 const STRANGER: Principals = {
   all: NOBODY,
-  enabled: NOBODY,
+  enabledAt: () => NOBODY,
   setOf: () => NOBODY,
   members: () => NOBODY,
   reach: () => NOBODY,
@@ -121,7 +121,7 @@ export class Rights {
   constructor(
     readonly state: State,
     readonly caller: Caller,
-    at: number,
+    readonly at: number,
   ) {
     const { userId, activeRoles, inviterId } = caller;
     const user = userId === undefined ? undefined : state.users.byId.get(userId);

@@ -1,5 +1,6 @@
 import type { Task } from '../../engine';
 import type { Change } from '../../model/change';
+import { disabledFrom, isEnabledAt } from '../../model/enabled';
 import { isRefusal, type Missing, Refusal } from '../../model/faults';
 import { privilegeLabel } from '../../model/labels';
 import type { State, User } from '../../model/state';
@@ -71,6 +72,8 @@ function* pendingOf(
   const proposer = state.users.byId.get(proposal.proposer.id);
   if (!proposer?.enabled)
     throw lapse(`${quote(proposal.proposer.name)}, who sent it, has been ${proposer ? 'disabled' : 'deleted'}.`);
+  if (!isEnabledAt(proposer, at))
+    throw lapse(`The access of ${quote(proposer.name)}, who sent it, ended on ${spokenTime(disabledFrom(proposer))}.`);
   if (request && request.until <= at) throw lapse(`The time that was asked for ended at ${spokenTime(request.until)}.`);
 
   const changes = request ? [...changesGranting(state, proposer, request, proposal.id), ...more] : proposal.changes;

@@ -1,6 +1,7 @@
 import { check, datesAfter, engineOf, explain, summarize, type Task } from '../../engine';
 import type { Change } from '../../model/change';
 import { describeScope } from '../../model/describe';
+import { disabledFrom } from '../../model/enabled';
 import { refusalAt } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { freeName } from '../../model/names';
@@ -22,7 +23,9 @@ function leafNamed(state: State, name: string): { leaf: DataObject; action: Data
 
 /** Only a policy that starts or ends can change a decision, so no other moments need be tried. */
 function firstRefusal(state: State, asked: AccessRequest, now: number, until: number): number | undefined {
-  const dates = datesAfter(engineOf(state).root.policyIndex.policies, now).filter((date) => date < until);
+  // No request gives anything beyond the user's own end date.
+  const end = Math.min(until, disabledFrom(state.users.byName.get(asked.user)));
+  const dates = datesAfter(engineOf(state).root.policyIndex.policies, now).filter((date) => date < end);
   return [now, ...dates].find((at) => !check(state, { ...asked, at }).allowed);
 }
 

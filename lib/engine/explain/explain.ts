@@ -56,7 +56,13 @@ export function explain(state: State, request: TimedRequest): ExplainedDecision 
   const missing = verdict.filters.flatMap(({ policy, effectiveUsers }) =>
     effectiveUsers ? lackedBy(policy.sql, object.columns) : [],
   );
-  const summary = summarize(request, decision, evidence, [...new Set(missing)]);
+  const summary = summarize(
+    request,
+    decision,
+    evidence,
+    [...new Set(missing)],
+    person.user.enabled ? person.user.validUntil : undefined,
+  );
   return { ...decision, explanation: { summary, ...evidence } };
 }
 

@@ -1,5 +1,6 @@
 import type { Explanation, Step } from '../../model/answers';
 import type { Decision } from '../../model/state';
+import { spokenTime } from '../../model/time';
 import { distinct, inWords } from '../../model/values';
 import { isDataAction } from '../../model/vocabulary';
 import type { TimedRequest } from '../check';
@@ -39,13 +40,17 @@ export function summarize(
   decision: Decision,
   evidence: Evidence,
   missing: readonly string[],
+  /** The end date of a user whom only that disables. */
+  endedAt?: number,
 ): string {
   const steps = decision.allowed
     ? evidence.steps
     : [...evidence.steps, ...evidence.columns.flatMap((column) => column.steps)];
   switch (decision.reason) {
     case 'USER_DISABLED':
-      return `The user ${user} is disabled.`;
+      return endedAt === undefined
+        ? `The user ${user} is disabled.`
+        : `The user ${user} counts as disabled: their access ended on ${spokenTime(endedAt)}.`;
     case 'NO_TRAVERSAL': {
       const failed = evidence.traversal.filter(({ passed }) => !passed);
       const places = failed.map(({ privilege, on }) => `the ${on.type.toLowerCase()} ${on.name} (${privilege})`);

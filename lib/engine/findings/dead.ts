@@ -59,7 +59,7 @@ export function* deadPolicies(
         visited.add(policyGroup);
         for (const match of partsOf(policyGroup)) {
           if (!candidates.has(match.policy)) continue;
-          if (both(people.reach(match), people.enabled)) candidates.delete(match.policy);
+          if (both(people.reach(match), people.enabledAt(at))) candidates.delete(match.policy);
           else candidates.set(match.policy, 'NO_USER');
         }
       }

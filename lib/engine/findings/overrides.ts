@@ -23,16 +23,21 @@ const retags = (own: readonly Assignment[], above: readonly Assignment[]): boole
   own.length > 0 && above.length > 0 && own.some(({ tag }) => above.some((assignment) => assignment.tag === tag));
 
 /** Finds the restrictions that would not match an object or column if its own values replaced its ancestors'. */
-export function traceOverrides(collector: FindingCollector, state: State, resourceClass: ResourceClass): void {
+export function traceOverrides(
+  collector: FindingCollector,
+  state: State,
+  resourceClass: ResourceClass,
+  at: number,
+): void {
   const { context } = resourceClass;
   const { type, own, parent, policyGroups } = context;
   if (retags(own.tags, parent.assignments))
-    trace(collector, state, { type, own: own.tags, parent, policyGroups, names: namesOf(resourceClass) });
+    trace(collector, state, at, { type, own: own.tags, parent, policyGroups, names: namesOf(resourceClass) });
   for (const columnClass of columnClassesOf(resourceClass)) {
     const { tags, policyGroups: onColumns } = columnClass;
     if (!retags(tags, context.assignments)) continue;
     const names = columnsOfClass(resourceClass, columnClass);
-    trace(collector, state, { type: 'COLUMN', own: tags, parent: context, policyGroups: onColumns, names });
+    trace(collector, state, at, { type: 'COLUMN', own: tags, parent: context, policyGroups: onColumns, names });
   }
 }
 
@@ -52,7 +57,7 @@ function carriersOf(state: State, { type, parent, names }: Retagged, behind: rea
   return carriers;
 }
 
-function trace(collector: FindingCollector, state: State, of: Retagged): void {
+function trace(collector: FindingCollector, state: State, at: number, of: Retagged): void {
   const { type, own, parent, policyGroups } = of;
   const above = parent.assignments;
   const objects = collector.numbered(of.names);
@@ -70,7 +75,7 @@ function trace(collector: FindingCollector, state: State, of: Retagged): void {
     const enough = overridden.filter((one) => anyBindingMatches(policy, { type, assignments: [...assignments, one] }));
     const inherited = carriersOf(state, of, enough.length > 0 ? enough : overridden);
     for (const match of partsOf(policyGroup)) {
-      const users = both(people.reach(match), people.enabled);
+      const users = both(people.reach(match), people.enabledAt(at));
       collector.add('OVERRIDDEN_TAG', [match.policy], { users, objects, details, inherited });
     }
   }

@@ -22,7 +22,7 @@ export function* problems(state: State, at: number, { classes, policies }: Probl
   const tracer = new RefusalTracer(collector, new ObjectEvaluator(engine, engine.people, at));
   for (const resourceClass of classes ?? engine.classes()) {
     tracer.trace(resourceClass);
-    traceOverrides(collector, state, resourceClass);
+    traceOverrides(collector, state, resourceClass, at);
     yield;
   }
   yield* tracer.finish();

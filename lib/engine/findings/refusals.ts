@@ -109,7 +109,7 @@ export class RefusalTracer {
 
   private traversalTo(context: ResourceContext, action: Action): Traversal {
     const { evaluator } = this;
-    const { enabled } = evaluator.principals;
+    const { enabled } = evaluator;
     if (!isDataAction(action))
       return { reaching: minus(enabled, evaluator.administrators(context)), unreachable: NOBODY };
     const reaching = evaluator.traversal(context).allowed;

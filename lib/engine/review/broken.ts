@@ -1,5 +1,6 @@
 import type { CheckKind } from '../../model/change';
-import { editedIn } from '../../model/edited';
+import { editedIn, type Versions } from '../../model/edited';
+import { disabledFrom } from '../../model/enabled';
 import { verbOf } from '../../model/labels';
 import { remember } from '../../model/maps';
 import { followInScope, followInTest, followPeople } from '../../model/renames';
@@ -11,6 +12,7 @@ import {
   type PolicyTest,
   type Registry,
   type State,
+  type User,
 } from '../../model/state';
 import { formatTime } from '../../model/time';
 import { isEqual, quote } from '../../model/values';
@@ -57,7 +59,7 @@ export function* brokenChecks(
       broken.push({ kind: 'guardrail', name, sentence, violations: [] });
   }
   // Without this, a mask that is set to end in an hour would pass every guardrail.
-  for (const at of laterMoments(before.state, after.state, after.at)) {
+  for (const at of laterMoments(before.state, after.state, after.at, postponedEnd)) {
     for (const later of yield* brokenGuardrails({ ...before, at }, { ...after, at }, keep)) {
       if (broken.some(({ kind, name }) => kind === later.kind && name === later.name)) continue;
       broken.push({ ...later, sentence: `From ${formatTime(at)}: ${later.sentence}` });
@@ -66,12 +68,22 @@ export function* brokenChecks(
   return broken;
 }
 
-/** The coming moments, in order, at which a policy that differs between two states starts or ends in either. */
-export function laterMoments(before: State, after: State, now: number): number[] {
+/** The versions of an edited user whose end date counts. */
+type Ends = (versions: Versions<User>) => User[];
+
+const eitherEnd: Ends = ({ old, now }) =>
+  disabledFrom(old) === disabledFrom(now) ? [] : [old, now].flatMap((user) => (user?.enabled ? user : []));
+
+/** A user who ends gains nothing, so only the date that they now outlast can break a guardrail. */
+const postponedEnd: Ends = ({ old, now }) => (old?.enabled && disabledFrom(old) < disabledFrom(now) ? [old] : []);
+
+/** The coming moments, in order, at which a policy that differs between two states starts or ends in either, or a user ends in only one. */
+export function laterMoments(before: State, after: State, now: number, ends: Ends = eitherEnd): number[] {
   const policies = editedIn(before.policies, after.policies).flatMap(({ old, now: counterpart }) =>
     isEqual(old, counterpart) ? [] : [old, counterpart].filter(isEvaluated),
   );
-  return datesAfter(policies, now);
+  const users = editedIn(before.users, after.users).flatMap(ends);
+  return datesAfter([...policies, ...users], now);
 }
 
 export const brokenSentence = ({ kind, name, sentence }: Broken): string =>

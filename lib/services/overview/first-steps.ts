@@ -44,10 +44,10 @@ const progressOf = ({ table, tag, allow, readers, column, masked }: Example): nu
     : (readers ? 16 : 0) + (allow ? 8 : 0) + (tag ? 4 : 0) + (column ? 2 : 0) + Math.sign(table.columns.length);
 
 /** The people on whom a policy shows: enabled, no programs, and no owners of the metalake, who need no policy. */
-function learnersOf(state: State): UserSet {
+function learnersOf(state: State, now: number): UserSet {
   const { people, root } = engineOf(state);
   const programs = [...state.users.byId.values()].filter(({ service }) => service).map(({ name }) => name);
-  return minus(people.enabled, either(people.members(root.owners), people.userIndex.setOf(programs)));
+  return minus(people.enabledAt(now), either(people.members(root.owners), people.userIndex.setOf(programs)));
 }
 
 /** Returns whether an allow on a tag could be suggested: the tag marks no personal data, and no deny is bound to it. */
@@ -73,7 +73,7 @@ function tagToGive(state: State): string {
 function examplesIn(state: State, now: number): (context: ResourceContext, table: DataObject) => Example {
   const engine = engineOf(state);
   const evaluator = new ObjectEvaluator(engine, engine.people, now);
-  const [learners, mayOpen, pii] = [learnersOf(state), isOpenable(state), piiTag(state)?.id];
+  const [learners, mayOpen, pii] = [learnersOf(state, now), isOpenable(state), piiTag(state)?.id];
   return (context, table) => {
     const verdict = evaluator.verdictOn(context, table, readActionOf(table.type) ?? 'SELECT_TABLE');
     const allows = verdict.results
@@ -157,7 +157,9 @@ export const firstSteps = view('members', z.object({}), async (context): Promise
   const example = best && (await context.run(withSuggestion(state, now, best, suggested)));
   const { table, tag, allow, readers, columnTag, mask, masked } = example ?? {};
 
-  const [person] = engineOf(state).people.userIndex.namesIn(masked || readers || allow?.users || learnersOf(state));
+  const [person] = engineOf(state).people.userIndex.namesIn(
+    masked || readers || allow?.users || learnersOf(state, now),
+  );
   const suggestion = columnTag ? undefined : suggested.find(({ leaf }) => leaf === table?.fullName);
   const column = example?.column ?? table?.columns.at(-1);
   const columnFullName = suggestion?.name ?? (table && column && columnName(table.fullName, column.name));

@@ -74,8 +74,8 @@ function afterEnd(policy: SystemPolicy): string {
 }
 
 /** As the list of policies counts it. */
-async function reachOf({ state, run }: Context, policy: SystemPolicy): Promise<Touches> {
-  const { users, objects, columns } = await run(reachOver(state, policy, await coveredIn(state, policy)));
+async function reachOf({ state, now, run }: Context, policy: SystemPolicy): Promise<Touches> {
+  const { users, objects, columns } = await run(reachOver(state, policy, await coveredIn(state, policy), now));
   return [
     countedPeople(sizeOf(users)),
     ...(objects > 0 || columns === 0 ? [counted(objects, 'object')] : []),

@@ -166,7 +166,7 @@ async function lackedBefore(context: Context, before: State, policies: readonly 
     if (givesData(old, context.now)) matched.set(old, await leavesOf(before, old));
   }
   const entrants = await context.run(entrantsFor(context, before, matched));
-  return (await context.run(traversalGrants(before, entrants))).changes.length > 0;
+  return (await context.run(traversalGrants(before, entrants, context.now))).changes.length > 0;
 }
 
 const entersByPlace = ({ roles }: State): boolean =>
@@ -199,7 +199,7 @@ export const entryOffer = view(
     const matched = await context.run(newlyMatched(before, after, asked.changes.flatMap(objectNamedBy), now));
     for (const policy of written) matched.set(policy, await leavesOf(after, policy));
     const entrants = await context.run(entrantsFor(context, after, matched));
-    const { changes, places, admitted, denied } = await context.run(traversalGrants(after, entrants));
+    const { changes, places, admitted, denied } = await context.run(traversalGrants(after, entrants, context.now));
     if (changes.length + denied.size === 0) return null;
 
     const offer = {

@@ -140,7 +140,9 @@ export const policyReach = view('members', z.object({ policy: z.string() }), asy
   const { state, rights } = context;
   const policy = systemPolicy(state, asked.policy);
   const covered = await coveredIn(state, policy);
-  const users = knows(rights, 'holders') ? (await context.run(reachOver(state, policy, covered))).users : undefined;
+  const users = knows(rights, 'holders')
+    ? (await context.run(reachOver(state, policy, covered, context.now))).users
+    : undefined;
   const subjects = peopleBoxes(state, policy.subjects, users);
   return {
     status: statusOf(policy, context.now),
@@ -158,7 +160,7 @@ export const policyPeople = view('members', z.object({ policy: z.string(), ...li
   const { state } = context;
   requireKnowing(context.rights, 'holders');
   const policy = systemPolicy(state, asked.policy);
-  const { users } = await context.run(reachOver(state, policy, await coveredIn(state, policy)));
+  const { users } = await context.run(reachOver(state, policy, await coveredIn(state, policy), context.now));
   const names = engineOf(state).people.userIndex.namesIn(users);
   return mapPage(searched(names, String, asked, 10), (name): Ref => ({ kind: 'user', name }));
 });

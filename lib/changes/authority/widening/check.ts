@@ -48,7 +48,7 @@ export class WideningCheck {
   ) {
     const [before, after] = [write.before, withoutDelegatedChanges(write)];
     this.diff = after === write.after ? write : new ObjectDiff(before, after);
-    this.principalDiff = new PrincipalDiff(before, after);
+    this.principalDiff = new PrincipalDiff(before, after, at);
     this.pairs = new ObjectPairs(this.diff);
     const attributeDiff = new AttributeDiff(before, after, this.principalDiff);
     this.candidates = new CandidatePolicies(before, after, this.principalDiff, attributeDiff);

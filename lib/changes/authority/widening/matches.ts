@@ -147,9 +147,11 @@ export function outcomesGained(
   const moments = [at, ...datesAfter(policies, at)];
   const allowed = ({ context, columns, people }: typeof old, action: Action, moment: number): UserSet =>
     new Evaluator(people, moment).verdict(context, columns, action).allowed;
+  // Someone whose end date is postponed counts as having had nothing, so their dates need not be among the moments.
+  const had = (action: Action, moment: number): UserSet => allowed(old, action, moment) & ~principalDiff.newlyEnabled;
   return actionsOf(pair.now.type)
     .filter((action) =>
-      moments.some((moment) => principalDiff.anyEnter(allowed(old, action, moment), allowed(now, action, moment))),
+      moments.some((moment) => principalDiff.anyEnter(had(action, moment), allowed(now, action, moment))),
     )
     .map((privilege) => ({ toDo: `let someone gain permission to ${privilegeLabel(privilege)}`, privilege }));
 }

@@ -1,4 +1,6 @@
-import { engineOf, minus, NOBODY, People, UserIndex, type UserSet, withUserNames } from '../../../engine';
+import { engineOf, minus, NO_SUBJECTS, NOBODY, People, UserIndex, type UserSet, withUserNames } from '../../../engine';
+import { editedIn } from '../../../model/edited';
+import { disabledFrom } from '../../../model/enabled';
 import type { State, User } from '../../../model/state';
 
 /** The users before and after a write. They are numbered by id on both sides, since sessions and tokens follow the id. */
@@ -7,8 +9,14 @@ export class PrincipalDiff {
   readonly now: People;
   /** Engines and row filters go by the name, so what a renamed user has counts as gained. */
   private readonly unrenamed: UserSet;
+  private enabled: UserSet | undefined;
 
-  constructor(before: State, after: State) {
+  constructor(
+    private readonly before: State,
+    private readonly after: State,
+    /** End dates up to this time have passed. */
+    private readonly at = -Infinity,
+  ) {
     const keepsName = ({ id, name }: User): boolean => before.users.byId.get(id)?.name === name;
     const users = before.users === after.users ? [] : [...after.users.byId.values()];
     if (before.users.byId.size === after.users.byId.size && users.every(keepsName)) {
@@ -27,9 +35,15 @@ export class PrincipalDiff {
     this.unrenamed = userIndex.setOf(users.filter(keepsName).map(({ id }) => String(id)));
   }
 
-  /** The users whom the write enables. */
+  /** The users whom the write enables, or whose end date it removes or postpones. */
   get newlyEnabled(): UserSet {
-    return minus(this.now.enabled & this.old.all, this.old.enabled);
+    const { before, after, at } = this;
+    return (this.enabled ??= this.now.members({
+      ...NO_SUBJECTS,
+      users: editedIn(before.users, after.users).flatMap(({ old, now }) =>
+        old && disabledFrom(now) > Math.max(disabledFrom(old), at) ? old.id : [],
+      ),
+    }));
   }
 
   /** Whether anyone is in a set after the write who was not before. */

@@ -184,7 +184,7 @@ class Memberships {
     const { now } = this.principalDiff;
     const principals: Principals = {
       all: now.all,
-      enabled: now.all,
+      enabledAt: () => now.all,
       setOf: (names) => now.setOf(names),
       members: (subjects) => now.members(subjects),
       reach: (match) => reachOf(match, now),
