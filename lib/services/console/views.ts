@@ -40,6 +40,7 @@ export { exposures } from '../overview/exposures';
 export { firstSteps } from '../overview/first-steps';
 export { tagCoverage, totals } from '../overview/totals';
 export { trends } from '../overview/trends';
+export { attributes, attributeValues } from '../people/attributes';
 export { planEdits } from '../plans/edits';
 export { planExplanations, planFacet, planPairs } from '../plans/entries';
 export { future } from '../plans/future';

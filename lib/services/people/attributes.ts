@@ -1,0 +1,113 @@
+/** The attributes in use and their values, for completion and for finding people. */
+import { z } from 'zod';
+import { isSelf } from '../../changes/visibility';
+import { knows } from '../../changes/visible-definitions';
+import { engineOf, NO_SUBJECTS, sizeOf, type UserSet } from '../../engine';
+import { ownValues } from '../../model/attributes';
+import { IdentityCache, remember } from '../../model/maps';
+import { byText, normalize } from '../../model/names';
+import type { Group, Id, Policy, Registry, State, User } from '../../model/state';
+import { conditionsOf, sqlOf } from '../../model/subjects';
+import { distinct } from '../../model/values';
+import { listParams, mapPage, type Page, pageSize, searched } from '../paging';
+import type { Ref } from '../refs';
+import { type Context, view } from '../view';
+
+type Holder = User | Group;
+
+/** Each attribute's name, with its values. */
+type Values = ReadonlyMap<string, ReadonlySet<string>>;
+
+function collect(entries: Iterable<{ name: string; values?: readonly string[] }>): Values {
+  const found = new Map<string, Set<string>>();
+  for (const { name, values = [] } of entries) {
+    const known = remember(found, name, () => new Set());
+    for (const value of values) known.add(value);
+  }
+  return found;
+}
+
+const heldBy = (holders: Iterable<Holder>): Values =>
+  collect([...holders].flatMap(({ attributes = [] }) => attributes));
+
+const held = new IdentityCache<Values>();
+const heldIn = (registry: Registry<Holder>): Values => held.get([registry], () => heldBy(registry.byId.values()));
+
+/** The attributes that a policy names, in its subjects with the values that it lists, and in its SQL. */
+const namedBy = (policy: Policy): { name: string; values?: readonly string[] }[] =>
+  policy.type === 'custom'
+    ? []
+    : [
+        ...[policy.subjects, policy.except].flatMap(conditionsOf),
+        ...(sqlOf(policy)?.attributes.map((name) => ({ name })) ?? []),
+      ];
+
+export const policiesReading = ({ policies }: State, attribute: string): Ref[] =>
+  [...policies.byId.values()]
+    .filter((policy) => namedBy(policy).some(({ name }) => name === attribute))
+    .map(({ name, type }): Ref => ({ kind: 'policy', name, type }))
+    .sort((a, b) => byText(a.name, b.name));
+
+/** What policies name and the caller has, and what users and groups have as far as the caller may see that. */
+function visibleValues({ rights, state }: Context): Values[] {
+  const self = rights.user && isSelf(rights, rights.user.name, state) && engineOf(state).people.named(rights.user.name);
+  return [
+    collect([...state.policies.byId.values()].flatMap(namedBy)),
+    heldBy(self ? self.attributeHolders() : []),
+    ...(knows(rights, 'attributes') ? [heldIn(state.users)] : []),
+    ...(knows(rights, 'group') ? [heldIn(state.groups)] : []),
+  ];
+}
+
+/** Those who have an attribute, or one value of it. Values from groups count only for callers who may see the members. */
+function peopleWith({ rights, state }: Context, attribute: string, value?: string): UserSet {
+  const { people } = engineOf(state);
+  const seesMembers = knows(rights, 'members');
+  if (seesMembers && value !== undefined) return people.having(attribute, value);
+  const among = ({ byId }: Registry<Holder>): Id[] =>
+    [...byId.values()].filter((holder) => has(holder, attribute, value)).map(({ id }) => id);
+  return people.members({ ...NO_SUBJECTS, users: among(state.users), groups: seesMembers ? among(state.groups) : [] });
+}
+
+function has(holder: Holder, attribute: string, value?: string): boolean {
+  const values = ownValues(holder, attribute);
+  return value === undefined ? values.length > 0 : values.includes(value);
+}
+
+/** Absent for a caller who may not see other people's attributes. */
+const countWith = (context: Context, attribute: string, value?: string): number | undefined =>
+  knows(context.rights, 'attributes') ? sizeOf(peopleWith(context, attribute, value)) : undefined;
+
+const valuesIn = (known: readonly Values[], attribute: string): string[] =>
+  distinct(known.flatMap((values) => [...(values.get(attribute) ?? [])])).sort(byText);
+
+export interface AttributeRow {
+  readonly name: string;
+  /** How many people have it. Absent for a caller who may not see other people's attributes. */
+  readonly people?: number;
+  /** Its first values among those that the caller may see. `attributeValues` searches them all. */
+  readonly values: Page<string>;
+}
+
+const sized = z.object({ ...listParams, size: pageSize(30) });
+
+/** The attributes that someone has or a policy names. */
+export const attributes = view('members', sized, (context, asked): Page<AttributeRow> => {
+  const known = visibleValues(context);
+  const names = distinct(known.flatMap((values) => [...values.keys()])).sort(byText);
+  return mapPage(searched(names, String, asked, asked.size), (name) => ({
+    name,
+    people: countWith(context, name),
+    values: searched(valuesIn(known, name), String, { q: '', page: 1 }, 10),
+  }));
+});
+
+export const attributeValues = view(
+  'members',
+  sized.extend({ attribute: z.string().transform(normalize) }),
+  (context, { attribute, ...asked }): Page<{ value: string; people?: number }> =>
+    mapPage(searched(valuesIn(visibleValues(context), attribute), String, asked, asked.size), (value) => ({
+      value,
+      people: countWith(context, attribute, value),
+    })),
+);
