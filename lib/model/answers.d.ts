@@ -49,12 +49,35 @@ export interface Thing {
   readonly name: string;
 }
 
+/** Some values of an attribute, and where the user has them from. */
+export interface ValueOrigin {
+  readonly values: readonly string[];
+  /** The way to the group that has them, innermost first. Empty: they are the user's own. */
+  readonly groups: readonly string[];
+}
+
+export interface AttributeValues {
+  readonly attribute: string;
+  /** Each value stands once, at its nearest origin. Empty: the user has none. */
+  readonly origins: readonly ValueOrigin[];
+}
+
+/** A condition of a `matching` entry, with those of the user's values that meet it. */
+export interface MetCondition extends AttributeValues {
+  /** For a condition on a tag: the assignments that hold those values. */
+  readonly comparedWith?: readonly TagOrigin[];
+}
+
 /** How a rule takes the user in: through these groups, innermost first, and then a role or an ownership. */
 export interface SubjectRoute {
   readonly groups: readonly string[];
   readonly role?: string;
   readonly owner?: { readonly type: string; readonly of: Thing };
   readonly everyone?: true;
+  /** For a `matching` entry that needs both a role and a group: the way to that group. */
+  readonly alsoIn?: readonly string[];
+  /** For a `matching` entry: each of its conditions on attributes. */
+  readonly conditions?: readonly MetCondition[];
 }
 
 export interface TagOrigin {
@@ -69,12 +92,37 @@ interface OfGrant {
   readonly on: Thing;
 }
 
+/** The columns that `column_tagged` finds. It needs exactly one. */
+export interface TaggedColumns {
+  readonly tag: string;
+  readonly columns: readonly string[];
+}
+
+/**
+ * A filter's part in the decision's filter.
+ * - `ADDS`: a row may pass it or any other filter that adds to its dimension.
+ * - `REQUIRED`: every row must pass it. It has no dimension, or no filter of its dimension applies when read as an allow is.
+ * - `UNUSED`: others add to its dimension, and it does not, because it does not apply when read as an allow is.
+ */
+export type FilterPart = 'ADDS' | 'REQUIRED' | 'UNUSED';
+
 interface OfPolicy {
   readonly policy: string;
   /** For an access policy: the action asked for, or the write action that implies it. */
   readonly action?: Action;
+  /** As the policy has it. The decision has the filter and the masks filled in. */
   readonly filter?: string;
   readonly mask?: Mask;
+  readonly dimension?: string;
+  /** For a filter that counted on the object that was asked about. */
+  readonly part?: FilterPart;
+  /** The attributes for lack of which this filter, with those that it adds up with, lets no row through. */
+  readonly noRowsWithout?: readonly string[];
+  /** For a filter or mask that counted: the user's values for `has_attribute`, and what `column_tagged` finds. */
+  readonly attributes?: readonly AttributeValues[];
+  readonly taggedColumns?: readonly TaggedColumns[];
+  /** The columns that it names and the leaf lacks. Then a filter is broken, and a mask gives `NULL`. */
+  readonly missingColumns?: readonly string[];
   /** `EXCEPTED`: the user is in its subjects but also in `except`, and `route` leads to the exception. */
   readonly status: 'COUNTED' | 'SET_ASIDE' | 'EXCEPTED';
   readonly setAsideBy: readonly string[];

@@ -100,7 +100,7 @@ export function remainingLimitsOf(
     );
     // A decision has one reason, and missing traversal hides a deny, so the deny is reported too. The request's own
     // allow is left out.
-    const deny = denies ? [summarize({ ...asked, at }, { ...decision, reason: 'DENIED' }, explanation, [])] : [];
+    const deny = denies ? [summarize({ ...asked, at }, { ...decision, reason: 'DENIED' }, explanation)] : [];
     return decision.reason === 'CONFLICT' ? deny : [explanation.summary, ...deny];
   };
 

@@ -1,8 +1,9 @@
 import type { ColumnOutcome, ExplainedDecision, PolicyStep, SourceOutcome, Step, TagOrigin } from '../../engine';
+import { filterPartText, misfitText } from '../../model/explained';
 import { maskText } from '../../model/outcomes';
 import type { AccessRequest, Decision } from '../../model/state';
 import { counted } from '../../model/values';
-import { routeSteps, thingText } from '../../reports/wording';
+import { routeSteps, thingText, valuesText } from '../../reports/wording';
 import { indented, section } from './words';
 
 /** Only the built-in tag comes from no object. */
@@ -12,13 +13,13 @@ const tagText = ({ tag, values, from }: TagOrigin, scope: string | undefined): s
     : `tag ${tag}, which is on every object${scope === undefined ? '' : `, within the policy's scope ${scope}`}`;
 
 function policyText(
-  { policy, effect, action, filter, mask, status, setAsideBy }: PolicyStep,
+  { policy, effect, action, filter, dimension, mask, status, setAsideBy }: PolicyStep,
   isOnColumn: boolean,
 ): string {
   const does = {
     ALLOW: `allows ${action}`,
     DENY: isOnColumn ? 'hides the column' : `denies ${action}`,
-    FILTER: `filters rows by ${filter}`,
+    FILTER: `filters rows by ${filter}${dimension === undefined ? '' : ` in the dimension ${dimension}`}`,
     MASK: `masks with ${mask && maskText(mask)}`,
   }[effect];
   const but = {
@@ -29,10 +30,22 @@ function policyText(
   return `policy ${policy} ${does}${but}`;
 }
 
-function stepLines(user: string, step: Step, isOnColumn = false): string[] {
+/** What a filter or mask takes from the user and the table, and how it combines with the other steps. */
+const inputLines = (user: string, step: PolicyStep, steps: readonly Step[]): string[] => [
+  ...(step.attributes ?? []).map((values) => `${user} has ${valuesText(values)}`),
+  ...(step.taggedColumns ?? []).flatMap(({ tag, columns }) =>
+    columns.length === 1 ? `the column tagged ${tag} is ${columns.join()}` : [],
+  ),
+  ...[misfitText(step), filterPartText(step, steps)].flatMap((sentence) => sentence ?? []),
+];
+
+function stepLines(user: string, step: Step, isOnColumn = false, steps: readonly Step[] = []): string[] {
   const route = [user, ...routeSteps(step.route)].join(' → ');
   if (step.kind === 'policy')
-    return [policyText(step, isOnColumn), ...indented([route, ...step.tags.map((tag) => tagText(tag, step.scope))])];
+    return [
+      policyText(step, isOnColumn),
+      ...indented([route, ...step.tags.map((tag) => tagText(tag, step.scope)), ...inputLines(user, step, steps)]),
+    ];
   if (step.kind === 'ownership') return ['ownership allows it', ...indented([route])];
   const verb = step.effect === 'ALLOW' ? 'allows' : 'denies';
   return [`a grant ${verb} ${step.privilege} on ${thingText(step.on)}`, ...indented([route])];
@@ -92,7 +105,7 @@ export function explanationLines(request: AccessRequest, decision: ExplainedDeci
     ]),
     ...section(
       'Rules',
-      steps.flatMap((step) => stepLines(user, step)),
+      steps.flatMap((step) => stepLines(user, step, false, steps)),
     ),
     ...section(
       'Permission to enter',

@@ -9,6 +9,7 @@ import { impliedBy, Evaluator, readsRows } from '../evaluator';
 import { requireObject, requirePerson } from '../request';
 import type { Verdict } from '../verdict';
 import type { PolicyResult } from '../policy-result';
+import { filterParts } from './filters';
 import { summarize } from './summary';
 import { countedStep, Tracer } from './tracer';
 
@@ -45,14 +46,20 @@ export function explainBriefly(state: State, at: number, user: string, fullName:
     (each): each is Verdict => !!each?.allowed,
   )) {
     for (const policy of effective(results)) {
-      const route = tracer.route(policy.subjects, 'active');
+      const route = tracer.routes.into(policy, 'subjects', { context });
       if (route) steps.push(countedStep(policy, action, route, []));
     }
     steps.push(...tracer.grants(context, action));
   }
   steps.push(...tracer.ownerships(path.length));
+  const routes = steps.map(({ route }) => route);
 
-  const limits = effective(verdict.filters);
+  const parts = filterParts(evaluator.perPolicy(verdict.filters), person);
+  const limits = effective(verdict.filters).filter(({ name }) => parts.get(name)?.part !== 'UNUSED');
+  for (const policy of limits) {
+    const part = parts.get(policy.name);
+    if (part?.noRowsWithout) steps.push({ ...tracer.effectiveStep(policy, { context }, action), ...part });
+  }
   if (readsRows(context.type, action) && decision.hidden.length + Object.keys(decision.masks).length > 0) {
     for (const columnClass of new Set(
       ruledColumns(context, column ? [column] : object.columns).map(({ columnClass }) => columnClass),
@@ -63,8 +70,8 @@ export function explainBriefly(state: State, at: number, user: string, fullName:
   }
   return {
     ...decision,
-    summary: summarize(request, decision, { traversal: [], steps, columns: [], sources: [], nearMisses: [] }, []),
-    routes: steps.map(({ route }) => route),
+    summary: summarize(request, decision, { traversal: [], steps, columns: [], sources: [], nearMisses: [] }),
+    routes,
     limitedBy: [...new Set(limits.map(({ name }) => name))],
   };
 }

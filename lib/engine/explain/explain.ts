@@ -1,7 +1,6 @@
 import type { ColumnOutcome, ExplainedDecision, PolicyStep, Step, TraversalCheck } from '../../model/answers';
 import { objectNotFound } from '../../model/lookup';
 import { notFound } from '../../model/nearest';
-import { lackedBy } from '../../model/sql/expression';
 import type { Column, State } from '../../model/state';
 import { type Action, isDataAction, isLeafType } from '../../model/vocabulary';
 import { check, hiddenBecause, maskOn, type TimedRequest } from '../check';
@@ -11,10 +10,12 @@ import { ObjectEvaluator } from '../object-evaluator';
 import type { ResourceContext } from '../resource-context';
 import { NOBODY } from '../user-set';
 import type { Verdict } from '../verdict';
+import { filterParts } from './filters';
 import { nearMisses } from './near-misses';
+import { thingOf } from './routes';
 import { explainSources } from './sources';
 import { summarize } from './summary';
-import { thingOf, Tracer } from './tracer';
+import { Tracer } from './tracer';
 
 /** Decides one request, as `check` does, and explains it from the same policy results. */
 export function explain(state: State, request: TimedRequest): ExplainedDecision {
@@ -40,7 +41,7 @@ export function explain(state: State, request: TimedRequest): ExplainedDecision 
   const reads = readsRows(object.type, action);
 
   const steps = accessSteps(tracer, located, action, verdict);
-  if (reads) steps.push(...tracer.policies({ context, matches: context.matches.filters, results: verdict.filters }));
+  if (reads) steps.push(...filterSteps(tracer, context, verdict));
   if (decision.reason === 'UNKNOWN_COLUMNS') steps.push(...columnSteps(tracer, context, verdict));
 
   const shown = reads && verdict.allowed !== NOBODY ? (column ? [column] : object.columns) : [];
@@ -53,16 +54,7 @@ export function explain(state: State, request: TimedRequest): ExplainedDecision 
     nearMisses:
       verdict.allowed === NOBODY && decision.reason !== 'RESTRICTED_SOURCE' ? nearMisses(tracer, located, action) : [],
   };
-  const missing = verdict.filters.flatMap(({ policy, effectiveUsers }) =>
-    effectiveUsers ? lackedBy(policy.sql, object.columns) : [],
-  );
-  const summary = summarize(
-    request,
-    decision,
-    evidence,
-    [...new Set(missing)],
-    person.user.enabled ? person.user.validUntil : undefined,
-  );
+  const summary = summarize(request, decision, evidence, person.user.enabled ? person.user.validUntil : undefined);
   return { ...decision, explanation: { summary, ...evidence } };
 }
 
@@ -75,6 +67,13 @@ function accessSteps(tracer: Tracer, { context, path }: Located, action: Action,
   const implying = write && tracer.evaluator.access(context, write);
   const ownedDepth = action === 'MANAGE_GRANTS' && isLeafType(context.type) ? path.length - 1 : path.length;
   return [...rulesFor(verdict), ...(implying?.allowed ? rulesFor(implying) : []), ...tracer.ownerships(ownedDepth)];
+}
+
+function filterSteps(tracer: Tracer, context: ResourceContext, { filters: results }: Verdict): PolicyStep[] {
+  const parts = filterParts(tracer.evaluator.perPolicy(results), tracer.person);
+  return tracer
+    .policies({ context, matches: context.matches.filters, results })
+    .map((step) => ({ ...step, ...parts.get(step.policy) }));
 }
 
 function traversalChecks(tracer: Tracer, { context, path }: Located): TraversalCheck[] {

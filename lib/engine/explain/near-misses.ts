@@ -1,10 +1,17 @@
 import type { NearMiss } from '../../model/answers';
 import { OWNED_WORDS } from '../../model/labels';
 import { byText } from '../../model/names';
-import { type AccessPolicy, type Condition, type Id, nameOf } from '../../model/state';
+import {
+  type AccessPolicy,
+  type AttributeCondition,
+  type Condition,
+  type Id,
+  type MatchingEntry,
+  nameOf,
+} from '../../model/state';
 import { tagText } from '../../model/tagging';
 import { formatTime } from '../../model/time';
-import { distinct } from '../../model/values';
+import { allInWords, distinct, inWords, listed } from '../../model/values';
 import type { Action } from '../../model/vocabulary';
 import type { Located } from '../engine';
 import { impliedBy, lists } from '../evaluator';
@@ -13,6 +20,8 @@ import { anyBindingMatches, holds } from '../selector';
 import type { ResourceContext } from '../resource-context';
 import { NOBODY } from '../user-set';
 import { isInForce, reachOf } from '../policy-result';
+import { type ResolvedEntry, TAG_READINGS } from '../subjects';
+import { type Place, resolvedIn } from './routes';
 import type { Tracer } from './tracer';
 
 /** The allows for this action that fail on exactly one of scope, tag, subject, date and being enabled. */
@@ -32,7 +41,7 @@ export function nearMisses(tracer: Tracer, { context, object }: Located, action:
       ['scope', isInScope, () => `It applies only in ${policy.scope}.`],
       ['date', isInForce(policy, evaluator.at), () => dateDetail(policy, evaluator.at)],
       ['tag', isTagged, () => tagDetail(tracer, context, policy)],
-      ['subject', isSubject, () => subjectDetail(tracer, policy)],
+      ['subject', isSubject, () => subjectDetail(tracer, { context }, policy)],
     ];
     const [failed, ...others] = tests.filter(([, passed]) => !passed);
     if (failed && others.length === 0) misses.push({ policy: policy.name, failedOn: failed[0], detail: failed[2]() });
@@ -54,7 +63,7 @@ function tagDetail(tracer: Tracer, context: ResourceContext, { bindings }: Acces
   if (bindings.length === 0) return 'It is bound to no tag.';
   const needs = (tag: Id, value: string | undefined, wanted: boolean): string => {
     const name = nameOf(tracer.state.tags, tag);
-    const all = tracer.assignmentsOf(tag);
+    const all = tracer.routes.assignmentsOf(tag);
     const found = wanted || value === undefined ? all[0] : all.find(({ values }) => values.includes(value));
     const actual = found
       ? `${found.from?.name ?? 'every object'} is tagged ${tagText({ tag: name, values: found.values })}`
@@ -64,7 +73,7 @@ function tagDetail(tracer: Tracer, context: ResourceContext, { bindings }: Acces
   const sentences = bindings.flatMap(({ tag, selector }) => {
     const value = selector.type === 'TAG_VALUE' ? selector.value : undefined;
     return [
-      ...(value !== undefined || tracer.assignmentsOf(tag).length === 0 ? [needs(tag, value, true)] : []),
+      ...(value !== undefined || tracer.routes.assignmentsOf(tag).length === 0 ? [needs(tag, value, true)] : []),
       ...(selector.type === 'OBJECT_TYPE' && selector.value !== context.type
         ? [`It is for a ${selector.value.toLowerCase()}, and this is a ${context.type.toLowerCase()}.`]
         : []),
@@ -76,16 +85,46 @@ function tagDetail(tracer: Tracer, context: ResourceContext, { bindings }: Acces
   return distinct(sentences).join(' ');
 }
 
-function subjectDetail(tracer: Tracer, { subjects }: AccessPolicy): string {
-  if (tracer.route(subjects, 'active')) return 'The user is among its exceptions.';
-  const inactive = tracer.route(subjects, 'held')?.role;
-  if (inactive !== undefined) return `It needs role ${inactive}, which is held but not active.`;
-  const { state } = tracer;
-  const names = [
-    ...subjects.roles.map((id) => `role ${nameOf(state.roles, id)}`),
-    ...subjects.groups.map((id) => `group ${nameOf(state.groups, id)}`),
-    ...subjects.users.map((id) => `user ${nameOf(state.users, id)}`),
-    ...subjects.owners.map(({ of }) => `owners of ${OWNED_WORDS[of]}`),
+const anyOf = (items: readonly string[]): string =>
+  items.length > 5 ? `one of ${listed(items, 4)}` : allInWords(items, 'or');
+
+function conditionDetail({ state, person, routes }: Tracer, condition: AttributeCondition): string {
+  const [user, { name }, own] = [person.user.name, condition, person.valuesOf(condition.name)];
+  const has = own.length === 0 ? `${user} has no ${name}` : `${user}'s ${name} is ${inWords(own)}`;
+  if ('values' in condition) return `${has}; it needs ${anyOf(condition.values)}.`;
+  const [tag, [nearest]] = [nameOf(state.tags, condition.tag), routes.assignmentsOf(condition.tag)];
+  if (!nearest?.from) return `${has}; it is compared with the tag ${tag}, which this does not have.`;
+  const value = nearest.values.length === 0 ? 'has no value' : `is ${inWords(nearest.values)}`;
+  return `${has}; the ${nearest.from.type.toLowerCase()}'s ${tag} ${value}.`;
+}
+
+/** A sentence for each part of a `matching` entry that the person does not meet. */
+function unmetParts(tracer: Tracer, place: Place, { roles, groups, attributes }: MatchingEntry): string[] {
+  const { state, person } = tracer;
+  const lacks = (part: Partial<ResolvedEntry>): boolean =>
+    !person.meets({ roles: [], groups: [], attributes: [], ...part }, 'active');
+  return [
+    ...(lacks({ roles }) ? [`It needs role ${anyOf(roles.map((id) => nameOf(state.roles, id)))}.`] : []),
+    ...(lacks({ groups }) ? [`It needs group ${anyOf(groups.map((id) => nameOf(state.groups, id)))}.`] : []),
+    ...attributes
+      .filter((condition) => lacks({ attributes: [resolvedIn(place, condition, TAG_READINGS.allow.subjects)] }))
+      .map((condition) => conditionDetail(tracer, condition)),
   ];
-  return `It is for ${names.join(', ') || 'nobody'}.`;
+}
+
+function subjectDetail(tracer: Tracer, place: Place, policy: AccessPolicy): string {
+  const { state, routes } = tracer;
+  if (routes.into(policy, 'subjects', place)) return 'The user is among its exceptions.';
+  const inactive = routes.into(policy, 'subjects', place, 'held')?.role;
+  if (inactive !== undefined) return `It needs role ${inactive}, which is held but not active.`;
+  const { roles, groups, users, owners, matching = [] } = policy.subjects;
+  const names = [
+    ...roles.map((id) => `role ${nameOf(state.roles, id)}`),
+    ...groups.map((id) => `group ${nameOf(state.groups, id)}`),
+    ...users.map((id) => `user ${nameOf(state.users, id)}`),
+    ...owners.map(({ of }) => `owners of ${OWNED_WORDS[of]}`),
+  ].join(', ');
+  const [nearest] = matching.map((entry) => unmetParts(tracer, place, entry)).sort((a, b) => a.length - b.length);
+  if (!nearest) return `It is for ${names || 'nobody'}.`;
+  return nearest.join(' ') + (names && ` It is also for ${names}.`);
 }

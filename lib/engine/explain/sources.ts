@@ -9,7 +9,8 @@ import { viewsFrom } from '../lineage/sources';
 import type { ObjectEvaluator, SourceRestriction } from '../object-evaluator';
 import type { Person } from '../person';
 import { actionOn, requireObject } from '../request';
-import { thingOf, Tracer } from './tracer';
+import { thingOf } from './routes';
+import { Tracer } from './tracer';
 
 /** A deny on a leaf stands on each of its columns too, and saying so once is enough. A leaf comes before its columns. */
 function withoutRepeats(restrictions: readonly SourceRestriction[]): SourceRestriction[] {
@@ -42,7 +43,7 @@ export function explainSources(
     return compact({
       source: name === undefined ? thingOf(source) : { type: 'COLUMN', name: columnName(source.fullName, name) },
       through: pathTo(readers, restriction.view).map(({ fullName }) => fullName),
-      step: tracer.effectiveStep(policy, context, actionOn(leaf), column),
+      step: tracer.effectiveStep(policy, { context, column }, actionOn(leaf)),
       clearedBy,
     });
   });

@@ -1,7 +1,8 @@
 import type { Explanation, Step } from '../../model/answers';
+import { columnProblems } from '../../model/explained';
 import type { Decision } from '../../model/state';
 import { spokenTime } from '../../model/time';
-import { distinct, inWords } from '../../model/values';
+import { allInWords, distinct, inWords } from '../../model/values';
 import { isDataAction } from '../../model/vocabulary';
 import type { TimedRequest } from '../check';
 
@@ -34,12 +35,16 @@ function refusedView(user: string, { sources: [first, second] }: Evidence): stri
   return `This view reads ${source.name}${via}, which policy ${step.policy} ${verb} for ${user}.${more}`;
 }
 
-/** The reason for a decision on an object and a user that both exist, in one sentence. */
+function noRows(user: string, steps: readonly Step[]): string {
+  const lacked = distinct(steps.flatMap(({ noRowsWithout = [] }) => noRowsWithout));
+  return lacked.length === 0 ? '' : ` But ${user} has no ${allInWords(lacked, 'or')}, so sees no rows.`;
+}
+
+/** The reason for a decision on an object and a user that both exist, in a sentence or two. */
 export function summarize(
   { user, action }: TimedRequest,
   decision: Decision,
   evidence: Evidence,
-  missing: readonly string[],
   /** The end date of a user whom only that disables. */
   endedAt?: number,
 ): string {
@@ -69,10 +74,14 @@ export function summarize(
       return `No grant, ownership or policy allows this for ${user}.`;
     case 'RESTRICTED_SOURCE':
       return refusedView(user, evidence);
-    case 'AMBIGUOUS_FILTER':
-      return `The row filters of ${named(steps, 'FILTER')} disagree, so the read is refused.`;
-    case 'BROKEN_FILTER':
-      return `The row filter of ${named(steps, 'FILTER')} names ${missing.join(', ')}, which this object lacks.`;
+    case 'AMBIGUOUS_FILTER': {
+      const undimensioned = steps.filter(({ dimension }) => dimension === undefined);
+      return `The row filters of ${named(undimensioned, 'FILTER')} disagree, so the read is refused.`;
+    }
+    case 'BROKEN_FILTER': {
+      const broken = steps.filter((step) => step.effect === 'FILTER' && columnProblems(step).length > 0);
+      return `The row filter of ${named(broken, 'FILTER')} cannot be applied: ${inWords(distinct(broken.flatMap(columnProblems)))}.`;
+    }
     case 'UNKNOWN_COLUMNS':
       return `No columns are listed, so ${named(steps, 'MASK', 'DENY')} cannot be applied to them.`;
     case 'AMBIGUOUS_MASK':
@@ -81,7 +90,7 @@ export function summarize(
       const overruled = !isDataAction(action) && named(steps, 'DENY') !== '';
       return overruled
         ? 'Allowed: an owner of the metalake cannot be locked out.'
-        : `Allowed by ${named(steps, 'ALLOW')}.`;
+        : `Allowed by ${named(steps, 'ALLOW')}.${noRows(user, steps)}`;
     }
   }
 }

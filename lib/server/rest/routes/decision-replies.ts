@@ -8,7 +8,45 @@ import { named, success } from '../route';
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 
 const revision = z.int().describe('The revision that the answer comes from.');
-const step = z.object({ kind: z.enum(['grant', 'ownership', 'policy']), route: z.object({ groups: strings }) });
+const values = {
+  attribute: z.string(),
+  origins: z.array(
+    z.object({
+      values: strings,
+      groups: strings.describe("The way to the group that has them. Empty: the user's own."),
+    }),
+  ),
+};
+const comparedWith = z.array(
+  z.object({ tag: z.string(), values: strings, from: z.object({ type: z.string(), name: z.string() }).optional() }),
+);
+const step = named(
+  'ExplanationStep',
+  z.object({
+    kind: z.enum(['grant', 'ownership', 'policy']),
+    route: z.object({
+      groups: strings,
+      alsoIn: strings.optional().describe('The way to the group that a matching entry needs beside a role.'),
+      conditions: z
+        .array(z.object({ ...values, comparedWith: comparedWith.optional() }))
+        .optional()
+        .describe("The conditions of a matching entry, each with the user's values that meet it."),
+    }),
+    dimension: z.string().optional(),
+    part: z
+      .enum(['ADDS', 'REQUIRED', 'UNUSED'])
+      .optional()
+      .describe('A filter adds rows to its dimension, must hold by itself, or stands but may add none.'),
+    noRowsWithout: strings.optional().describe('The attributes for lack of which the filter lets no row through.'),
+    attributes: z.array(z.object(values)).optional().describe("The user's values for has_attribute."),
+    taggedColumns: z
+      .array(z.object({ tag: z.string(), columns: strings }))
+      .optional()
+      .describe('What column_tagged finds. It needs exactly one column.'),
+    missingColumns: strings.optional().describe('The columns that a filter or mask names and the leaf lacks.'),
+  }),
+  'A grant, ownership or policy that bears on a decision.',
+);
 const steps = z.array(step);
 
 const Explanation = named(
