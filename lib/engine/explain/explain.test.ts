@@ -100,3 +100,88 @@ describe('a near miss', () => {
     expect(await missesOf({ enabled: false, content: { action: 'EDIT_TAGS' } })).toEqual([]);
   });
 });
+
+describe('with attributes', () => {
+  const policy = (name, policyType, content) => ({ name, policyType, bindings: [{ tag: 'domain' }], content });
+  const filter = (name, content) => policy(name, 'system_row_filter', { subjects: { everyone: true }, ...content });
+  const ownRegions = filter('own', { filter: "has_attribute('region', column_tagged('region'))", dimension: 'region' });
+  const company = (...filters) =>
+    stateOf({
+      version: 1,
+      metalake: 'm',
+      users: [
+        { name: 'mia', roles: ['staff'], attributes: { region: ['eu'] } },
+        { name: 'new', roles: ['staff'], attributes: { department: ['sales'] } },
+        { name: 'hal', roles: ['staff'], attributes: { department: ['hr'] } },
+      ],
+      groups: [
+        { name: 'managers', users: ['mia'], attributes: { region: ['eu', 'us'] } },
+        { name: 'sales', groups: ['managers'], attributes: { department: ['sales'] } },
+      ],
+      roles: [
+        {
+          name: 'staff',
+          grants: [{ type: 'METALAKE', allow: ['USE_CATALOG', 'USE_SCHEMA'] }],
+        },
+      ],
+      tags: [{ name: 'domain' }, { name: 'region' }],
+      objects: [
+        { type: 'SCHEMA', fullName: 'c.s', tags: ['domain=sales'] },
+        { type: 'TABLE', fullName: 'c.s.t', columns: [{ name: 'area', tags: ['region'] }, { name: 'open' }] },
+        { type: 'TABLE', fullName: 'c.s.untagged', columns: [{ name: 'open' }] },
+      ],
+      policies: [
+        policy('read', 'access_control', {
+          action: 'SELECT_TABLE',
+          subjects: { matching: [{ attributes: [{ name: 'department', tag: 'domain' }] }] },
+        }),
+        ...filters,
+      ],
+    });
+
+  test('each value names its group, each tag its object, and column_tagged its column', async () => {
+    const [allow, own] = why(await company(ownRegions), 'mia', 'c.s.t').steps;
+    expect(allow.route.conditions).toEqual([
+      {
+        attribute: 'department',
+        origins: [{ values: ['sales'], groups: ['managers', 'sales'] }],
+        comparedWith: [{ tag: 'domain', values: ['sales'], from: { type: 'SCHEMA', name: 'c.s' } }],
+      },
+    ]);
+    expect(own.taggedColumns).toEqual([{ tag: 'region', columns: ['area'] }]);
+    expect(own.attributes[0].origins).toEqual([
+      { values: ['eu'], groups: [] },
+      { values: ['us'], groups: ['managers'] },
+    ]);
+  });
+
+  test('a near miss gives the value of the person and that of the tag', async () => {
+    expect(why(await company(), 'hal', 'c.s.t').nearMisses.map(({ detail }) => detail)).toEqual([
+      "hal's department is hr; it needs sales, from the tag domain on the schema c.s.",
+    ]);
+  });
+
+  test('a person with no value sees no rows, unless another filter of the dimension adds some', async () => {
+    expect(why(await company(ownRegions), 'new', 'c.s.t').summary).toBe(
+      'Allowed by policy read. But new has no region, so sees no rows.',
+    );
+    const state = await company(
+      ownRegions,
+      filter('shared', { filter: "area = 'global'", dimension: 'region' }),
+      filter('privacy', { filter: 'open' }),
+    );
+    const { summary, steps } = why(state, 'new', 'c.s.t');
+    expect(summary).toBe('Allowed by policy read.');
+    expect(steps.slice(1).map(({ policy, part }) => `${policy} ${part}`)).toEqual([
+      'own ADDS',
+      'privacy REQUIRED',
+      'shared ADDS',
+    ]);
+  });
+
+  test('a filter that finds no tagged column says so', async () => {
+    expect(why(await company(ownRegions), 'mia', 'c.s.untagged').summary).toBe(
+      'The row filter of policy own cannot be applied: no column is tagged region.',
+    );
+  });
+});

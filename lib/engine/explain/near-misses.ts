@@ -94,8 +94,10 @@ function conditionDetail({ state, person, routes }: Tracer, condition: Attribute
   if ('values' in condition) return `${has}; it needs ${anyOf(condition.values)}.`;
   const [tag, [nearest]] = [nameOf(state.tags, condition.tag), routes.assignmentsOf(condition.tag)];
   if (!nearest?.from) return `${has}; it is compared with the tag ${tag}, which this does not have.`;
-  const value = nearest.values.length === 0 ? 'has no value' : `is ${inWords(nearest.values)}`;
-  return `${has}; the ${nearest.from.type.toLowerCase()}'s ${tag} ${value}.`;
+  const source = `the tag ${tag} on the ${nearest.from.type.toLowerCase()} ${nearest.from.name}`;
+  return nearest.values.length === 0
+    ? `${has}; it is compared with ${source}, which has no value.`
+    : `${has}; it needs ${anyOf(nearest.values)}, from ${source}.`;
 }
 
 /** A sentence for each part of a `matching` entry that the person does not meet. */
