@@ -88,13 +88,14 @@ const decisionRows = (size: string): Row[] => [
   },
 ];
 
-const planRow = (edit: string, limit: number) =>
+const planRow = (edit: string, limit: number, size?: string) =>
   timed(
-    `plan-${edit}`,
-    `plan, risks and authority check of \`${edit}\``,
+    `${size ? `${size}-` : ''}plan-${edit}`,
+    `${size ? `at \`${size}\`: ` : ''}plan, risks and authority check of \`${edit}\``,
     limit,
     ['plans', edit],
     [['the first time', `${edit} first`]],
+    size,
   );
 
 function growth(name: string, what: string, limit: number, [job, figureName = 'time']: Source, show = duration): Row {
@@ -307,6 +308,8 @@ export const ROWS: Row[] = [
   },
   ...consoleRows(1 / 3),
   ...consoleRows(1, 'real'),
+  planRow('move-region', 1, 'real'),
+  planRow('move-department', 1, 'real'),
   ...['csv', 'xlsx'].flatMap(importRows),
 
   rolloutRow('postgresql', 'statements', 'postgresql-sql', 'steps', under(0.1, '×')),

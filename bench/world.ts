@@ -4,6 +4,7 @@ import { apply } from '@/lib/changes';
 import { loadFile } from '@/lib/cli/files';
 import { type TimedRequest, whoCan } from '@/lib/engine';
 import type { Change, ChangeOf } from '@/lib/model/change';
+import { describeUser } from '@/lib/model/describe';
 import { lineageOf } from '@/lib/model/names';
 import type { State } from '@/lib/model/state';
 import { walk } from '@/lib/model/tree';
@@ -83,3 +84,17 @@ export const editsOf = (state: State): Record<string, Change[]> => ({
   'tag-catalog': tagging('catalog0'),
   'deny-everywhere': [DENY_EVERYWHERE],
 });
+
+/** The edits of one person's attributes, which only `real` has. */
+export function movesOf(state: State): Record<string, Change[]> {
+  const seller = state.users.byName.get('seller1');
+  if (!seller) return {};
+  const { attributes } = describeUser(state, seller);
+  const move = (values: Record<string, string[]>): Change[] => [
+    { op: 'user.update', name: seller.name, value: { attributes: { ...attributes, ...values } } },
+  ];
+  return {
+    'move-region': move({ region: ['region1', 'region2'] }),
+    'move-department': move({ department: ['department1', 'department2'] }),
+  };
+}

@@ -5,7 +5,7 @@ import {
   Evaluator,
   lists,
   type Match,
-  type Matches,
+  Matches,
   reachOf,
   readingOf,
   textOf,
@@ -13,7 +13,7 @@ import {
   wideningReachOf,
 } from '../../../engine';
 import { privilegeLabel } from '../../../model/labels';
-import { groupBy } from '../../../model/maps';
+import { groupBy, IdentityCache, Memo } from '../../../model/maps';
 import type { FilterPolicy, SystemPolicy } from '../../../model/state';
 import { quote } from '../../../model/values';
 import { type Action, actionsOf } from '../../../model/vocabulary';
@@ -24,6 +24,8 @@ import { essential, type Gain } from './gains';
 /** Whether a policy can give access: it is an allow, or a filter or mask that supersedes another. */
 export const opens = (policy: SystemPolicy): boolean =>
   readingOf(policy) === 'allow' || (policy.type !== 'system_access_control' && policy.supersedes.length > 0);
+
+const perPolicy = (matches: readonly Match[]): Matches => new Matches(matches).perPolicy();
 
 const byPolicyId = ({ all }: Matches): Map<number, Match> => new Map(all.map((match) => [match.policy.id, match]));
 
@@ -123,13 +125,39 @@ export interface PolicyChange {
   readonly addedTo: readonly SystemPolicy[];
 }
 
-export function policyChange(was: Matches, is: Matches, principalDiff: PrincipalDiff, at: number): PolicyChange {
-  const [old, now] = [was.perPolicy(), is.perPolicy()];
-  return {
-    gains: essential(policiesGained(old, now, principalDiff, at)),
-    lifted: restrictionsLifted(old, now, principalDiff, at),
-    addedTo: filtersAddedTo(old, now, principalDiff, at),
-  };
+/** Compares lists of matches. Thousands of lists hold the same few matches, so each that both sides share is compared once. */
+export class PolicyChanges {
+  private readonly known = new IdentityCache<PolicyChange>();
+  private readonly added = new IdentityCache<readonly SystemPolicy[]>();
+  private readonly ofKept = new Memo<Match, Omit<PolicyChange, 'addedTo'>>((match) => this.compare([match], [match]));
+
+  constructor(
+    private readonly principalDiff: PrincipalDiff,
+    private readonly at: number,
+  ) {}
+
+  between(was: Matches, is: Matches): PolicyChange {
+    return this.known.get([was, is], () => {
+      const kept = was === is ? was.all : was.all.filter((match) => is.all.includes(match));
+      const others = ({ all }: Matches): Match[] => (was === is ? [] : all.filter((match) => !kept.includes(match)));
+      const parts = [this.compare(others(was), others(is)), ...kept.map((match) => this.ofKept.of(match))];
+      return {
+        gains: essential(parts.flatMap(({ gains }) => gains)),
+        lifted: parts.flatMap(({ lifted }) => lifted),
+        addedTo: this.added.get([was.filters, is.filters], () =>
+          filtersAddedTo(perPolicy(was.filters), perPolicy(is.filters), this.principalDiff, this.at),
+        ),
+      };
+    });
+  }
+
+  private compare(was: readonly Match[], is: readonly Match[]): Omit<PolicyChange, 'addedTo'> {
+    const [old, now] = [perPolicy(was), perPolicy(is)];
+    return {
+      gains: essential(policiesGained(old, now, this.principalDiff, this.at)),
+      lifted: restrictionsLifted(old, now, this.principalDiff, this.at),
+    };
+  }
 }
 
 /** The actions that someone is newly allowed, now or at any later date on which a policy here starts or ends. */

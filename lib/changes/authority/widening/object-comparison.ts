@@ -1,5 +1,4 @@
-import { inScope, type Matches, type Rewrite } from '../../../engine';
-import { IdentityCache } from '../../../model/maps';
+import { inScope, type Rewrite } from '../../../engine';
 import { type Expression, fitsColumns } from '../../../model/sql/expression';
 import type { FilterPolicy } from '../../../model/state';
 import { findObject } from '../../../model/tree';
@@ -14,7 +13,7 @@ import { demandUndenying } from './grants';
 import { columnsByName, reusedColumnNames, readsOtherColumns, type NameReuse } from './names';
 import { type ColumnPair, columnsOf, type Contexts, type ObjectPair } from './pairs';
 import { relocation } from './relocation';
-import { othersOfDimension, outcomesGained, type PolicyChange, policyChange } from './matches';
+import { othersOfDimension, outcomesGained, type PolicyChange, PolicyChanges } from './matches';
 import { type LostExposure, ViewDiff } from './views';
 
 const ADDING = 'add rows to the dimension of the row filter';
@@ -22,7 +21,7 @@ const REUSING = 'reuse a name that was under the restriction';
 
 /** Compares one object with what it was, or with what had its name. */
 export class ObjectComparison {
-  private readonly changes = new IdentityCache<PolicyChange>();
+  private readonly changes: PolicyChanges;
   private readonly writtenViews: ViewDiff;
 
   constructor(
@@ -35,6 +34,7 @@ export class ObjectComparison {
     readonly affectsAnyObject: boolean,
     private readonly demands: Demands,
   ) {
+    this.changes = new PolicyChanges(principalDiff, at);
     this.writtenViews = new ViewDiff(write, principalDiff);
   }
 
@@ -99,12 +99,10 @@ export class ObjectComparison {
 
   /** The change on the object and on its columns together. Each pair of lists of policies is compared once. */
   private policiesOn([old, now]: Contexts, columns: readonly ColumnPair[]): PolicyChange {
-    const between = (was: Matches, is: Matches): PolicyChange =>
-      this.changes.get([was, is], () => policyChange(was, is, this.principalDiff, this.at));
     const below = columns.map(([was, is]) =>
-      between(old.columnClass(was.tags).policyGroups, now.columnClass(is.tags).policyGroups),
+      this.changes.between(old.columnClass(was.tags).policyGroups, now.columnClass(is.tags).policyGroups),
     );
-    const all = distinct([between(old.policyGroups, now.policyGroups), ...below]);
+    const all = distinct([this.changes.between(old.policyGroups, now.policyGroups), ...below]);
     return {
       gains: all.flatMap(({ gains }) => gains),
       lifted: all.flatMap(({ lifted }) => lifted),
