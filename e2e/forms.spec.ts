@@ -8,6 +8,7 @@ test.describe('on a small company', () => {
 
   test('a refused form keeps what was typed, and puts each fault at its field', async ({ me, page }) => {
     await me.newPolicy('analyst_read_certified_finance', 'Row filter');
+    await me.click('SQL');
     await me.fill('Keep the rows where', 'id IN (SELECT 1)');
     await me.fill('Comment', 'Still here');
     await me.check('Everyone');

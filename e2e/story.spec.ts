@@ -82,6 +82,7 @@ test('by keyboard alone, from an empty store: a policy, a tag, a mask, a filter,
     await me.savePolicy();
 
     await me.newPolicy('eu_rows', 'Row filter');
+    await me.click('SQL');
     await me.fill('Keep the rows where', "region = 'EU'");
     await me.pick('Applies to', 'analyst');
     await me.pick('Tag', 'certified');

@@ -72,6 +72,7 @@ for (const [name, screen] of Object.entries(SCREENS)) {
 
 await attempt('preview filter', async () => {
   await go('/policies/edit?name=policy86');
+  await page.getByRole('button', { name: 'SQL', exact: true }).click();
   const field = page.getByLabel('Keep the rows where');
   return median(await repeat(3, (round) => previewAfter(() => field.fill(`region = 'region${round}'`))));
 });

@@ -79,6 +79,13 @@ const RULES = {
     means: 'A policy that limits which rows of a table people see.',
     example: "Only the rows where region = 'EU'.",
   },
+  dimension: {
+    term: 'Dimension',
+    means:
+      'A name on a row filter that says how it combines with others. Filters of one dimension add up: a person sees the rows of each. Filters of different dimensions both apply: a row must pass each.',
+    example:
+      'A manager under two filters of the dimension region sees both regions, less what a privacy filter removes.',
+  },
   mask: {
     term: 'Mask',
     means: 'A policy that replaces the values of a column when people read it.',
@@ -88,7 +95,13 @@ const RULES = {
   clear: { term: 'In clear', means: 'With its real values: the column is neither masked nor hidden.' },
   subject: {
     term: 'Subject',
-    means: 'Who a policy applies to: users, groups, roles, the owners of an object, or everyone.',
+    means: 'Who a policy applies to: users, groups, roles, the owners of an object, matching people, or everyone.',
+  },
+  matching: {
+    term: 'Matching people',
+    means:
+      'Subjects chosen by conditions, all of which a person must meet: one of some roles, one of some groups, and values of attributes. An attribute can be compared with a tag of the object.',
+    example: 'People whose department is the table’s domain.',
   },
   scope: {
     term: 'Scope',
@@ -134,6 +147,16 @@ const RULES = {
 
 const PEOPLE = {
   group: { term: 'Group', means: 'A set of users and other groups, such as a team or a department.' },
+  attribute: {
+    term: 'Attribute',
+    means:
+      'A fact about a user or group, with one or more values, which policies can read. A person has their own values and those of all their groups.',
+    example: 'region, with the values EMEA and APAC.',
+  },
+  endDate: {
+    term: 'End date',
+    means: 'The time from which a user counts as disabled, such as a contractor’s last day.',
+  },
   role: {
     term: 'Role',
     means: 'A job that is given to users and groups. Policies can name it, and it can hold grants.',

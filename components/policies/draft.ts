@@ -2,12 +2,19 @@ import type { BindingDef, MaskDef, PolicyDef, ScopeDef, SubjectsDef, SystemConte
 import { describeScope } from '@/lib/model/describe';
 import { actionsAt } from '@/lib/model/levels';
 import { parseName } from '@/lib/model/names';
+import { columnNamed, type RowCondition, type RowConditions } from '@/lib/model/row-conditions';
 import { scopeName } from '@/lib/model/sentence';
 import { compact } from '@/lib/model/values';
 import type { LeafType, PolicyAction } from '@/lib/model/vocabulary';
 import { fromTree, type JsonNode, toTree } from './json-tree';
 
 export type PolicyKind = 'ALLOW' | 'DENY' | 'FILTER' | 'MASK' | 'CUSTOM';
+
+export interface Builder {
+  /** The conditions are on screen, not the SQL. */
+  readonly isOpen: boolean;
+  readonly rows: RowConditions;
+}
 
 /** The policy form's values. They hold the fields of every kind, so that changing the kind loses nothing typed. */
 export interface PolicyForm {
@@ -28,6 +35,8 @@ export interface PolicyForm {
     validUntil: string;
     supersedes: string[];
   };
+  /** How the filter is shown. What is saved is `content.filter`, which an edit of the conditions writes anew. */
+  builder: Builder;
   custom: JsonNode;
   /** Carried through unseen. */
   gravitino?: string;
@@ -35,6 +44,9 @@ export interface PolicyForm {
 }
 
 export const BLANK_BINDING: BindingDef = { tag: '', selector: { type: 'ALL_VALUES' } };
+
+export const BLANK_ROW: RowCondition = { column: columnNamed(''), test: 'attribute', given: [] };
+export const BLANK_ROWS: RowConditions = { join: 'and', conditions: [BLANK_ROW] };
 
 const BLANK: PolicyForm = {
   name: '',
@@ -53,6 +65,7 @@ const BLANK: PolicyForm = {
     validUntil: '',
     supersedes: [],
   },
+  builder: { isOpen: true, rows: BLANK_ROWS },
   custom: toTree({}),
   bindings: [BLANK_BINDING],
 };
@@ -85,8 +98,8 @@ export function scopeOf(name: string): ScopeDef {
 
 export const attributeOf = (tag: string, valued: boolean): string => `effectiveTags.${tag}${valued ? '.values' : ''}`;
 
-/** For a policy in its long form, as the server describes it. */
-export function toDraft(policy: PolicyDef, blank = BLANK): PolicyForm {
+/** For a policy in its long form, as the server describes it. `rows`: its filter as conditions, if it has that form. */
+export function toDraft(policy: PolicyDef, blank = BLANK, rows?: RowConditions): PolicyForm {
   const { name, comment = '', enabled = true, bindings = [] } = policy;
   const draft = { ...blank, name, comment, enabled, bindings, kind: kindOf(policy) };
   if (policy.policyType === 'custom')
@@ -96,7 +109,8 @@ export function toDraft(policy: PolicyDef, blank = BLANK): PolicyForm {
       gravitino: policy.gravitino,
     };
   const { scope } = policy.content;
-  return { ...draft, content: { ...blank.content, ...policy.content, scope: scope ? scopeName(scope) : '' } };
+  const builder = draft.kind === 'FILTER' ? { isOpen: !!rows, rows: rows ?? BLANK_ROWS } : blank.builder;
+  return { ...draft, builder, content: { ...blank.content, ...policy.content, scope: scope ? scopeName(scope) : '' } };
 }
 
 export function fromDraft({

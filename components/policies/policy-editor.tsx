@@ -17,10 +17,12 @@ import { Screen } from '@/components/ui/screen';
 import type { Change } from '@/lib/model/change';
 import type { PolicyDef } from '@/lib/model/definitions';
 import type { Result } from '@/lib/model/faults';
+import { gapIn } from '@/lib/model/row-conditions';
 import { subjectsPhrase } from '@/lib/model/sentence';
 import { isEqual } from '@/lib/model/values';
 import type { LeafType } from '@/lib/model/vocabulary';
-import type { Editable } from '@/lib/services/catalog/definitions';
+import type { AnswerOf } from '@/lib/services/console';
+import type { TemplateNames } from '@/lib/services/policies/starts';
 import { EntryPreview } from './entry-preview';
 import { blankFor, type PolicyForm, fromDraft, toDraft } from './draft';
 import { treeFaults } from './json-tree';
@@ -33,51 +35,77 @@ import { Sentence } from './sentence';
 import { templatesFor } from './templates';
 import { useEntry } from './use-entry';
 
+type Stored = AnswerOf<'policy'>;
+
 /** Stands in for the name while none is typed, so that the preview need not wait for one. */
 const UNNAMED = '(this policy)';
 
 /** Without `seen`, so that a preview is not refused as stale. */
-const previewChange = (value: PolicyDef, base: Editable<PolicyDef> | undefined): Change =>
+const previewChange = (value: PolicyDef, base: Stored | undefined): Change =>
   changeTo('policy', value, base && { ...base, seen: undefined });
 
 /** The policy as far as it is filled in. Undefined while that is too little to preview. */
-function previewable(draft: PolicyForm, base: Editable<PolicyDef> | undefined): PolicyDef | undefined {
+function previewable(draft: PolicyForm, base: Stored | undefined): PolicyDef | undefined {
   const bindings = draft.bindings.filter(({ tag }) => tag);
   if (!base && bindings.length === 0) return undefined;
   return fromDraft({ ...draft, name: draft.name.trim() ? draft.name : UNNAMED, bindings });
 }
 
+/** Whether the filter or the conditions on people still have an empty field. */
+function hasGaps({ kind, builder, content }: PolicyForm): boolean {
+  const entries = kind === 'CUSTOM' ? [] : [content.subjects, content.except].flatMap(({ matching = [] }) => matching);
+  return (
+    (kind === 'FILTER' && (builder.isOpen ? builder.rows.conditions.some(gapIn) : !content.filter.trim())) ||
+    entries.some(
+      ({ roles, groups, attributes = [] }) =>
+        [roles, groups].some((names) => names?.length === 0) ||
+        attributes.some(({ name, values, tag }) => !name || !(tag ?? values?.length)),
+    )
+  );
+}
+
+/** What a policy matches does not depend on its filter or its people, so it can be shown before they are filled in. */
+const withoutGaps = (draft: PolicyForm): PolicyForm =>
+  hasGaps(draft) ? { ...draft, content: { ...draft.content, filter: 'TRUE', subjects: {}, except: {} } } : draft;
+
+/** Whether the filter shows as conditions or as SQL is no edit. */
+const isSameDraft = (one: PolicyForm, other: PolicyForm): boolean => isEqual({ ...one, builder: other.builder }, other);
+
 interface PolicyEditorProps {
-  readonly latest?: Editable<PolicyDef>;
+  readonly latest?: Stored;
   readonly gone?: boolean;
   /** The types of object that Read and Write stand for. */
   readonly types: readonly LeafType[];
+  /** Given for a new policy. */
+  readonly names?: TemplateNames;
   /** A new policy that the Overview's first steps have filled in. Saving it leads back to them. */
   readonly start?: PolicyForm;
 }
 
 /** `latest` follows the server. The form stays on the version that it started from until its user decides otherwise. */
-export function PolicyEditor({ latest, gone, types, start }: PolicyEditorProps): ReactNode {
+export function PolicyEditor({ latest, gone, types, names, start }: PolicyEditorProps): ReactNode {
   const { pathTo, goTo } = useConsole();
   const [base, setBase] = useState(latest);
   const [saving, setSaving] = useState(false);
   const [blank] = useState(() => blankFor(types));
-  const initial = base ? toDraft(base.definition, blank) : (start ?? blank);
+  const initial = base ? toDraft(base.definition, blank, base.rows) : (start ?? blank);
   const form = useForm<PolicyForm>({ defaultValues: initial });
   const draft = useWatch({ control: form.control }) as PolicyForm;
   const lacks = useLacks(base ? { to: 'policy.update', name: base.definition.name } : { to: 'policy.create' });
   const mayEdit = lacks?.length === 0;
-  const policy = saving ? undefined : previewable(draft, base);
-  const typed = mayEdit && policy ? [previewChange(policy, base)] : undefined;
+  const policy = saving ? undefined : previewable(withoutGaps(draft), base);
+  const placed = mayEdit && policy ? [previewChange(policy, base)] : undefined;
+  const typed = hasGaps(draft) ? undefined : placed;
   const isCustom = draft.kind === 'CUSTOM';
-  const matches = useMatches(policy?.name ?? UNNAMED, isCustom ? undefined : policy && (typed ?? []));
+  const matches = useMatches(policy?.name ?? UNNAMED, isCustom ? undefined : policy && (placed ?? []));
   const matchesCard = !isCustom && <Matches kind={draft.kind} of={matches} />;
   const onColumns = matches.answer?.objects === 0 && matches.answer.columns > 0;
   const entry = useEntry();
-  const templates = templatesFor(types);
+  const templates = names ? templatesFor(types, names) : new Map<string, PolicyForm>();
+  const [template, setTemplate] = useState(blank);
   const [askingTags, askTags] = useState(false);
   const origin = start ? '' : 'policies';
-  const isUntouched = isEqual(draft, initial);
+  const isUntouched = isSameDraft(draft, initial);
   useLeaveGuard(!saving && !isUntouched);
 
   const submit = async (values: PolicyForm, button?: string): Promise<Result<unknown>> => {
@@ -95,9 +123,18 @@ export function PolicyEditor({ latest, gone, types, start }: PolicyEditorProps):
     else goTo(origin);
     return result;
   };
-  const takeTheirs = (theirs: Editable<PolicyDef>): void => {
+  const takeTheirs = (theirs: Stored): void => {
     setBase(theirs);
-    form.reset(toDraft(theirs.definition, blank));
+    form.reset(toDraft(theirs.definition, blank, theirs.rows));
+  };
+  const startFrom = (next: PolicyForm): void => {
+    if (!isSameDraft({ ...draft, name: template.name, comment: '' }, template) && !mayLeave()) return;
+    setTemplate(next);
+    form.reset({
+      ...next,
+      name: draft.name && draft.name !== template.name ? draft.name : next.name,
+      comment: draft.comment,
+    });
   };
 
   const actions = base ? (
@@ -109,12 +146,7 @@ export function PolicyEditor({ latest, gone, types, start }: PolicyEditorProps):
       value=""
       disabled={!mayEdit}
       options={[{ value: '', label: 'Start from a template…' }, ...templates.keys(), OWNERS_TAG]}
-      onChange={(title) =>
-        title === OWNERS_TAG
-          ? askTags(true)
-          : (isEqual({ ...draft, name: '', comment: '' }, blank) || mayLeave()) &&
-            form.reset({ ...(templates.get(title) ?? blank), name: draft.name, comment: draft.comment })
-      }
+      onChange={(title) => (title === OWNERS_TAG ? askTags(true) : startFrom(templates.get(title) ?? blank))}
     />
   );
 
@@ -139,6 +171,7 @@ export function PolicyEditor({ latest, gone, types, start }: PolicyEditorProps):
             <Sentence
               policy={fromDraft(draft)}
               onColumns={onColumns}
+              rows={draft.builder.isOpen ? draft.builder.rows : undefined}
               className="mr-2 max-h-32 min-w-0 flex-1 overflow-y-auto text-[15px]"
             />
             <ButtonLink href={pathTo(origin)}>Cancel</ButtonLink>
@@ -157,7 +190,7 @@ export function PolicyEditor({ latest, gone, types, start }: PolicyEditorProps):
           {latest && !gone && latest.seen !== base?.seen && !saving && (
             <Notice tone="warn">
               <p className="font-medium">Someone else has changed this policy since you opened it. It now reads:</p>
-              <Sentence policy={latest.definition} />
+              <Sentence policy={latest.definition} rows={latest.rows} />
               {!isEqual(latest.definition.enabled, base?.definition.enabled) && (
                 <p>It is now {latest.definition.enabled ? 'enabled' : 'disabled'}.</p>
               )}
@@ -183,7 +216,7 @@ export function PolicyEditor({ latest, gone, types, start }: PolicyEditorProps):
         {latest && !gone && latest.definition.policyType !== 'custom' && <ReachCard policy={latest.definition} />}
         <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_19rem] xl:grid-cols-[minmax(0,1fr)_23rem] 2xl:grid-cols-[minmax(0,1fr)_32rem]">
           <fieldset disabled={!mayEdit} className="min-w-0 space-y-3">
-            <PolicyFields types={types} />
+            <PolicyFields types={types} stored={base?.definition.name} />
           </fieldset>
           <div className="space-y-3 lg:sticky lg:top-[calc(6rem+var(--top))] lg:max-h-[calc(100vh-7rem-var(--top))] lg:overflow-y-auto">
             {!saving &&

@@ -8,29 +8,21 @@ import {
   TextField,
   useValue,
 } from '@/components/form/fields';
-import { Field } from '@/components/form/form';
 import { Term } from '@/components/help/term';
 import { Card } from '@/components/ui/card';
-import { Select } from '@/components/ui/inputs';
 import { Segmented } from '@/components/ui/segmented';
-import type { MaskDef } from '@/lib/model/definitions';
-import type { LeafType, NamedMask } from '@/lib/model/vocabulary';
+import type { LeafType } from '@/lib/model/vocabulary';
 import { ActionsField } from './actions-field';
 import { POLICY_KINDS } from './badges';
 import { CustomField } from './custom-field';
+import { DimensionField } from './dimension-field';
 import type { PolicyKind } from './draft';
+import { FilterField } from './filter-field';
+import { MaskField } from './mask-field';
 import { BindingsField } from './selector-builder';
 import { NewGroupButton, SubjectsField } from './subjects-field';
 
 const KINDS = (Object.keys(POLICY_KINDS) as PolicyKind[]).map((value) => ({ value, label: POLICY_KINDS[value].label }));
-const MASK_LABELS: Readonly<Record<NamedMask | 'EXPRESSION', string>> = {
-  HASH: 'Hash: a code that hides the value, and still joins',
-  REDACT: 'Redact: show ****',
-  LAST_4: 'Keep the last four characters',
-  YEAR: 'Keep the year of a date',
-  NULLIFY: 'Empty it: show NULL',
-  EXPRESSION: 'Replace it by an SQL expression',
-};
 
 const KIND_HINTS: Readonly<Record<PolicyKind, string>> = {
   ALLOW: 'Lets people use what has a tag.',
@@ -40,41 +32,8 @@ const KIND_HINTS: Readonly<Record<PolicyKind, string>> = {
   CUSTOM: 'Stores content for another system to read. It changes nobody’s access.',
 };
 
-function MaskField(): ReactNode {
-  const [mask, set] = useValue<MaskDef>('content.mask');
-  return (
-    <>
-      <Field
-        path="content.mask"
-        label="Mask"
-        hint={
-          typeof mask === 'string' &&
-          'Where it does not fit a column’s type, such as a hash of a number, the column shows NULL.'
-        }
-      >
-        {(control) => (
-          <Select
-            {...control}
-            value={typeof mask === 'string' ? mask : 'EXPRESSION'}
-            options={MASK_LABELS}
-            onChange={(next) => set(next === 'EXPRESSION' ? { expression: '' } : next)}
-          />
-        )}
-      </Field>
-      {typeof mask !== 'string' && (
-        <TextField
-          name="content.mask.expression"
-          label="Expression"
-          multiline
-          placeholder="upper(substr(value, 1, 1))"
-          hint="The column’s value is called value."
-        />
-      )}
-    </>
-  );
-}
-
-export function PolicyFields({ types }: { types: readonly LeafType[] }): ReactNode {
+/** `stored`: the name that the policy has on the server, unless it is new. */
+export function PolicyFields({ types, stored }: { types: readonly LeafType[]; stored?: string }): ReactNode {
   const [kind, setKind] = useValue<PolicyKind>('kind');
   const evaluated = kind !== 'CUSTOM';
   return (
@@ -93,13 +52,10 @@ export function PolicyFields({ types }: { types: readonly LeafType[] }): ReactNo
           <ActionsField label={kind === 'ALLOW' ? 'They may' : 'They may not'} types={types} />
         )}
         {kind === 'FILTER' && (
-          <TextField
-            name="content.filter"
-            label="Keep the rows where"
-            multiline
-            placeholder="region = 'EU'"
-            hint="One SQL condition over the table’s columns. It may use current_user and current_date."
-          />
+          <>
+            <FilterField />
+            <DimensionField policy={stored} />
+          </>
         )}
         {kind === 'MASK' && <MaskField />}
         {!evaluated && <CustomField />}

@@ -19,15 +19,16 @@ export function PolicyScreen(): ReactNode {
 function PolicyPage({ name, url }: { name: string | null; url: URLSearchParams }): ReactNode {
   const types = useView('leafTypes', {});
   const stored = useView('policy', name === null ? undefined : { name }, { fresh: true });
+  const names = useView('templateNames', name === null ? {} : undefined);
   // Once the form is open it stays, with what was typed, even if the policy is deleted meanwhile.
   const gone = stored.error?.failure.kind === 'missing';
-  if (types.data && (name === null || stored.data)) {
+  if (types.data && (name === null ? names.data : stored.data)) {
     const start = name === null ? startOf(url, blankFor(types.data)) : undefined;
-    return <PolicyEditor latest={stored.data} gone={gone} types={types.data} start={start} />;
+    return <PolicyEditor latest={stored.data} gone={gone} types={types.data} names={names.data} start={start} />;
   }
   return (
     <Screen title={name === null ? 'New policy' : 'Policy'}>
-      <Loaded<unknown> query={name === null || stored.data ? types : stored} framed>
+      <Loaded<unknown> query={types.data ? (name === null ? names : stored) : types} framed>
         {() => null}
       </Loaded>
     </Screen>

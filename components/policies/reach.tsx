@@ -11,7 +11,7 @@ import { Dialog } from '@/components/ui/dialog';
 import { count, lower, number, people } from '@/components/ui/format';
 import { SearchBox } from '@/components/ui/search-box';
 import type { BindingDef, PolicyDef, SystemContentDef } from '@/lib/model/definitions';
-import { scopeName, subjectsPhrase } from '@/lib/model/sentence';
+import { matchingPhrase, scopeName, subjectsPhrase } from '@/lib/model/sentence';
 import { allInWords } from '@/lib/model/values';
 import type { AnswerOf } from '@/lib/services/console';
 import type { PolicyStatus } from '@/lib/services/catalog/policies';
@@ -80,6 +80,18 @@ function tagBox({ tag, selector }: BindingDef, at: number): ReactNode {
 function peopleBox({ who, people: size, isRemainder }: PeopleBox, kind: PolicyKind): ReactNode {
   const isWords = typeof who === 'string';
   const counted = size === undefined ? '' : isRemainder ? count(size, 'other person', 'other people') : people(size);
+  if (!isWords && 'matching' in who) {
+    const varies = who.matching.attributes?.some(({ tag }) => tag !== undefined);
+    return (
+      <StopBox
+        caption={`${counted || 'people'}${varies ? ' · each where it matches' : ''}`}
+        tone={POLICY_KINDS[kind].tone}
+        dashed={size === 0}
+      >
+        <span className="min-w-0">{drawn(matchingPhrase(who.matching))}</span>
+      </StopBox>
+    );
+  }
   const isOwners = isWords && who !== 'everyone';
   const Icon = isOwners ? Crown : Globe;
   const caption = isWords

@@ -14,6 +14,7 @@ import type { SubjectsDef } from '@/lib/model/definitions';
 import { OWNED_WORDS, ownerTypeLabel } from '@/lib/model/labels';
 import { OWNED_THINGS } from '@/lib/model/vocabulary';
 import type { Ref } from '@/lib/services/refs';
+import { BLANK_CONDITION, MatchingEntry } from './matching-entry';
 
 const KINDS = ['role', 'group', 'user'] as const;
 const THINGS = { ...OWNED_WORDS, CATALOG: 'the platform instance (catalog)' };
@@ -33,7 +34,7 @@ export function NewGroupButton({ name }: { name: string }): ReactNode {
 
 export function SubjectsField({ name, ...field }: NamedField): ReactNode {
   const [subjects, set] = useValue<SubjectsDef>(name);
-  const { owners = [] } = subjects;
+  const { owners = [], matching = [] } = subjects;
   const typesList = useId();
   const refs = KINDS.flatMap((kind) => (subjects[`${kind}s`] ?? []).map((each): Ref => ({ kind, name: each })));
   const choose = (chosen: Ref[]): void => {
@@ -68,7 +69,26 @@ export function SubjectsField({ name, ...field }: NamedField): ReactNode {
             >
               Owners
             </Button>
+            <Button
+              look="quiet"
+              icon={Plus}
+              className="-ml-2 px-2!"
+              onClick={() => set({ ...subjects, matching: [...matching, { attributes: [BLANK_CONDITION] }] })}
+            >
+              By attribute
+            </Button>
           </div>
+          {matching.map((entry, at) => (
+            <MatchingEntry
+              key={at}
+              path={`${name}.matching.${at}`}
+              entry={entry}
+              onRemove={() => set({ ...subjects, matching: matching.toSpliced(at, 1) })}
+            />
+          ))}
+          {subjects.everyone && matching.length > 0 && (
+            <p className="text-xs text-warn">Everyone is ticked, so these conditions narrow nothing.</p>
+          )}
           {owners.map((entry, at) => (
             <div
               key={at}

@@ -54,7 +54,7 @@ export { People } from './people';
 export { CHANGE_KINDS, type ChangeKind } from './difference';
 export { narrowPlan, plan, type Plan, planBetween, type PlanEntry, planSummary } from './plan';
 export { runTest } from './policy-test';
-export { bySubjects, countsOf, type Reach, reaches, reachOver } from './reach';
+export { bySubjects, countsOf, type Reach, reaches, reachOfPart, reachOver } from './reach';
 export { type Focus, type Readers, readersOf } from './readers';
 export { actionOn, fits, inScope, type Moment, requireObject, requirePerson } from './request';
 export { type Broken, brokenChecks, brokenSentence, laterMoments } from './review/broken';

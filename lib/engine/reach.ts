@@ -1,13 +1,15 @@
 /** How far policies reach: what they match and whom they apply to there, whatever their dates and the other rules. */
-import { append, remember } from '../model/maps';
-import type { Id, State, SystemPolicy } from '../model/state';
+import { append, NONE, remember } from '../model/maps';
+import type { Id, State, Subjects, SystemPolicy } from '../model/state';
+import { tagsCompared } from '../model/subjects';
 import { hasColumns, type ObjectType } from '../model/vocabulary';
 import { bearsOnColumn, type Covered } from './coverage';
 import { engineOf } from './engine';
 import { type Match, type Matches, NO_MATCHES, partsOf } from './match';
 import { variesByObject } from './policy-index';
-import { bearsOn } from './policy-types';
-import { type ResolvedSides, sidesEverywhere, varyByObject } from './subjects';
+import { bearsOn, readingOf } from './policy-types';
+import type { ResourceContext } from './resource-context';
+import { type ResolvedSides, sidesEverywhere, subjectsEverywhere, varyByObject } from './subjects';
 import type { Task } from './task';
 import { both, either, minus, NOBODY, type UserSet } from './user-set';
 
@@ -28,8 +30,25 @@ function namedBy(state: State, policy: SystemPolicy, at: number): UserSet {
   return both(people.enabledAt(at), minus(people.members(subjects), people.members(except)));
 }
 
-/** What a policy covers, grouped by whom it names there. Only a policy that `variesByObject` has several groups. */
-export function* bySubjects<T extends Pick<Covered, 'object'>>(
+/** A policy's distinct matches on an object or its covered columns, whose own tags a `matching` entry can compare. */
+function matchesOn(
+  state: State,
+  policy: SystemPolicy,
+  { object, columns = NONE }: Pick<Covered, 'object' | 'columns'>,
+): Map<Match, ResourceContext> {
+  const own = engineOf(state).locate(object.fullName)?.context;
+  if (!own) return new Map();
+  const readsColumns =
+    columns.length > 0 && [policy.subjects, policy.except].some((side) => tagsCompared(side).length > 0);
+  const contexts = readsColumns ? columns.map(({ tags }) => (tags.length > 0 ? own.column(tags) : own)) : [own];
+  return new Map(contexts.map((context) => [context.resolve(policy), context]));
+}
+
+/**
+ * What a policy covers, grouped by whom it names there. Only a policy that `variesByObject` has several groups.
+ * A leaf is in the group of each of its covered columns.
+ */
+export function* bySubjects<T extends Pick<Covered, 'object' | 'columns'>>(
   state: State,
   policy: SystemPolicy,
   covered: readonly T[],
@@ -37,8 +56,7 @@ export function* bySubjects<T extends Pick<Covered, 'object'>>(
   if (!variesByObject(policy)) return new Map([[sidesEverywhere(policy), [...covered]]]);
   const groups = new Map<Match, T[]>();
   for (const each of covered) {
-    const match = engineOf(state).locate(each.object.fullName)?.context.resolve(policy);
-    if (match) append(groups, match, each);
+    for (const match of matchesOn(state, policy, each).keys()) append(groups, match, each);
     yield;
   }
   return groups;
@@ -60,6 +78,29 @@ export function* reachOver(state: State, policy: SystemPolicy, covered: readonly
   for (const { subjects, except } of (yield* bySubjects(state, policy, covered)).keys())
     users = either(users, minus(people.members(subjects), people.members(except)));
   return { ...countsOf(covered), users: both(users, people.enabledAt(at)) };
+}
+
+/** The users whom some of a policy's subjects take in. Where that varies by object, the excepted there are left out. */
+export function* reachOfPart(
+  state: State,
+  policy: SystemPolicy,
+  part: Subjects,
+  covered: readonly Covered[],
+): Task<UserSet> {
+  const { people } = engineOf(state);
+  if (!varyByObject(part)) return people.members(subjectsEverywhere(part));
+  const seen = new Set<Match>();
+  let users = NOBODY;
+  for (const each of covered) {
+    for (const [match, context] of matchesOn(state, policy, each)) {
+      if (seen.has(match)) continue;
+      seen.add(match);
+      const taken = people.members(context.resolveSubjects(part, readingOf(policy), 'subjects'));
+      users = either(users, minus(taken, people.members(match.except)));
+    }
+    yield;
+  }
+  return users;
 }
 
 type Tally = Map<Matches, { objects: number; columns: number }>;

@@ -182,7 +182,7 @@ function describeMatching(state: State, { comment, roles, groups, attributes }: 
   });
 }
 
-function describeSubjects(state: State, subjects: Subjects): SubjectsDef {
+export function describeSubjects(state: State, subjects: Subjects): SubjectsDef {
   return compact({
     comment: subjects.comment,
     everyone: subjects.everyone || undefined,

@@ -96,13 +96,17 @@ export function gapIn({ column, test, given }: RowCondition): string | undefined
   return takes === 'days' && !NUMBERS.days.test(first) ? 'Give a whole number of days' : undefined;
 }
 
-/** Empty until every condition is filled in, so that none is left out unseen. */
-export const sqlOfConditions = ({ join, conditions }: RowConditions): string =>
-  conditions.some(gapIn)
-    ? ''
-    : conditions
-        .map(({ column, test, given }) => ROW_TESTS[test].sql(sqlOfColumn(column), given))
-        .join(` ${join.toUpperCase()} `);
+function sqlOfCondition(condition: RowCondition): string {
+  const { column, test, given } = condition;
+  if (!gapIn(condition)) return ROW_TESTS[test].sql(sqlOfColumn(column), given);
+  return gapIn({ column, test: 'present', given }) ? '?' : `${sqlOfColumn(column)} = ?`;
+}
+
+/** A condition that is not filled in is written with a `?`, which no filter may hold, so that none is left out unseen. */
+export function sqlOfConditions({ join, conditions }: RowConditions): string {
+  const text = conditions.map(sqlOfCondition).join(` ${join.toUpperCase()} `);
+  return text === '?' ? '' : text;
+}
 
 function tested(operand: Sql, test: RowTest, ...given: string[]): RowCondition | undefined {
   if (operand.kind === 'taggedColumn') return { column: { tag: operand.tag }, test, given };

@@ -46,8 +46,14 @@ export const textOfPhrase = (phrase: Phrase): string => phrase.map(textOfWord).j
 const joined = (phrases: readonly Phrase[], word: 'and' | 'or'): Phrase =>
   phrases.flatMap((phrase, at) => (at === 0 ? phrase : [at < phrases.length - 1 ? ', ' : ` ${word} `, ...phrase]));
 
-export const maskPhrase = (mask: MaskDef): Phrase =>
-  typeof mask === 'string' ? [MASK_WORDS[mask]] : ['replaced by ', mask.expression ? { code: mask.expression } : '…'];
+/** The mask expression that keeps only the domain of an e-mail address. */
+export const EMAIL_DOMAIN = "'****@' || split_part(value, '@', 2)";
+
+export function maskPhrase(mask: MaskDef): Phrase {
+  if (typeof mask === 'string') return [MASK_WORDS[mask]];
+  if (mask.expression === EMAIL_DOMAIN) return ['cut to their e-mail domain'];
+  return ['replaced by ', mask.expression ? { code: mask.expression } : '…'];
+}
 
 export const ownersPhrase = ({ of, types }: NonNullable<SubjectsDef['owners']>[number]): string =>
   types

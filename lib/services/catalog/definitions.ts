@@ -23,6 +23,7 @@ import { compact } from '../../model/values';
 import { listParams, mapPage, pageNumber, paged, searched } from '../paging';
 import { KINDS, named, type Ref, refByName } from '../refs';
 import { type Context, view, type View } from '../view';
+import { rowsOf } from './policies';
 
 /** A thing as its form edits it. `seen` goes back with the change, so that two editors cannot overwrite each other. */
 export interface Editable<Definition> {
@@ -45,9 +46,10 @@ const definitionOf = <Definition extends object>(
   view('members', byItsName, ({ state }, { name }) => editable(find(state, name)));
 
 export const tag = definitionOf((state, name) => describe.describeTag(state, named(state.tags, 'tag', name)));
-export const policy = definitionOf((state, name) =>
-  describe.describePolicy(state, named(state.policies, 'policy', name)),
-);
+export const policy = view('members', byItsName, ({ state }, { name }) => {
+  const found = named(state.policies, 'policy', name);
+  return { ...editable(describe.describePolicy(state, found)), rows: rowsOf(found) };
+});
 export const collection = definitionOf((state, name) =>
   describe.describeCollection(state, named(state.collections, 'collection', name)),
 );

@@ -35,7 +35,7 @@ function note(keys: Set<string>, assignments: readonly Assignment[]): void {
 }
 
 /** The tags on these objects and below. A catalog or schema that states share is searched once. */
-const tagsWithin = (objects: Objects): TagKeys =>
+export const tagsWithin = (objects: Objects): TagKeys =>
   remember(tagKeys, objects, () => {
     const found: TagKeys = { objects: new Set(), columns: new Set() };
     for (const { tags, columns, children } of objects.values()) {

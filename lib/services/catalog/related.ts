@@ -3,12 +3,24 @@ import { registryFor } from '../../changes/edits';
 import { isSelf } from '../../changes/visibility';
 import { type PeopleFact, requireKnowing } from '../../changes/visible-definitions';
 import { engineOf, tagsOfBinding } from '../../engine';
+import { ownValues } from '../../model/attributes';
 import { isPerson, ENTITY_KINDS, type EntityKind } from '../../model/change';
 import { ownerTypeLabel } from '../../model/labels';
 import { reachable } from '../../model/maps';
 import { byText } from '../../model/names';
-import { type Group, type Id, nameOf, type State, type Subjects, SYSTEM_ALL } from '../../model/state';
+import {
+  type AttributeCondition,
+  type Group,
+  type Id,
+  type MatchingEntry,
+  nameOf,
+  type State,
+  type Subjects,
+  SYSTEM_ALL,
+} from '../../model/state';
+import { tagsInContent } from '../../model/subjects';
 import { walk } from '../../model/tree';
+import { distinct } from '../../model/values';
 import { ownedThings } from './ownership';
 import { listParams, searched } from '../paging';
 import { named, objectRef, type Ref } from '../refs';
@@ -74,22 +86,50 @@ function withInnerUsers(state: State, users: readonly Id[], groups: readonly Id[
 function policiesNaming(subject: Subject): RelatedRow[] {
   const { state, kind, id } = subject;
   const [groups, roles] = [groupsAround(subject), rolesHeld(subject)];
-  const rowsFor = (ref: Ref, subjects: Subjects, note: string): RelatedRow[] => {
+  const holders = [state.users.byId.get(id), ...[id, ...groups.keys()].map((each) => state.groups.byId.get(each))];
+  const hasValue = (condition: AttributeCondition): boolean =>
+    holders.some((holder) =>
+      (holder ? ownValues(holder, condition.name) : []).some(
+        (value) => !('values' in condition) || condition.values.includes(value),
+      ),
+    );
+  /** Nothing unless a user meets all of the entry, or a group or role some of it, as its people may meet the rest. */
+  const noteOn = (entry: MatchingEntry, verb: string): string[] => {
+    const parts = [
+      ...(entry.roles.length > 0 ? [entry.roles.some((role) => role === id || roles.has(role))] : []),
+      ...(entry.groups.length > 0 ? [entry.groups.some((group) => group === id || groups.has(group))] : []),
+      ...entry.attributes.map(hasValue),
+    ];
+    if (!parts.every(Boolean))
+      return kind !== 'user' && parts.some(Boolean) ? [`${verb} those who meet its conditions`] : [];
+    const conditions = entry.attributes.map((each) =>
+      'tag' in each ? `where the tag ${nameOf(state.tags, each.tag)} is their ${each.name}` : `by their ${each.name}`,
+    );
+    return [[`${verb} them`, ...conditions].join(', ')];
+  };
+  const rowsFor = (ref: Ref, subjects: Subjects, verb: string): RelatedRow[] => {
+    const note = `${verb} them`;
     if ([...subjects.users, ...subjects.groups, ...subjects.roles].includes(id)) return [{ ref, note }];
     const role = subjects.roles.find((each) => roles.has(each));
     const group = subjects.groups.find((each) => groups.has(each));
     const via = role === undefined ? viaGroup(state, group) : refTo(state, 'role', role);
-    return via ? [{ ref, note, via }] : [];
+    if (via) return [{ ref, note, via }];
+    const notes = distinct((subjects.matching ?? []).flatMap((entry) => noteOn(entry, verb)));
+    return notes.length > 0 ? [{ ref, note: notes.join('; ') }] : [];
   };
   return [...state.policies.byId.values()].flatMap((policy): RelatedRow[] => {
     const ref: Ref = { kind: 'policy', name: policy.name, type: policy.type };
     if (kind !== 'tag') {
       return policy.type === 'custom'
         ? []
-        : [...rowsFor(ref, policy.subjects, 'applies to them'), ...rowsFor(ref, policy.except, 'excepts them')];
+        : [...rowsFor(ref, policy.subjects, 'applies to'), ...rowsFor(ref, policy.except, 'excepts')];
     }
     if (policy.bindings.some(({ tag }) => tag === id)) return [{ ref }];
-    return policy.bindings.flatMap(tagsOfBinding).includes(id) ? [{ ref, note: 'only in a condition' }] : [];
+    const named = [
+      ...policy.bindings.flatMap(tagsOfBinding),
+      ...(policy.type === 'custom' ? [] : tagsInContent(policy)),
+    ];
+    return named.includes(id) ? [{ ref, note: 'only in a condition' }] : [];
   });
 }
 

@@ -120,6 +120,7 @@ const QUESTIONS = [
   ...each(WRITES, (changes) => each(['users', 'objects'], (list) => ({ changes, list, policy: 'read_certified' }))),
   ...[{ scope: 'hr' }, { tag: 'pii' }, { group: 'finance' }, { group: 'secret_project' }],
   { tag: 'pii', objects: OBJECTS },
+  ...each(['word', 'attribute', 'tag'], (of) => ({ of, sql: 'id > 1', place: { kind: 'FILTER' } })),
   ...each([undefined, 'apac'], (value) => ({ attribute: 'region', value })),
   ...each(['read_certified', 'hash_pii'], (policy) => ({ policy, policies: [policy] })),
   ...[{ sort: 'people' }, { reach: 'none' }, { subject: { kind: 'user', name: 'bob' } }],

@@ -24,6 +24,9 @@ export { catalogOwners, myOwnerships, ownerTypes, stewards } from '../catalog/ow
 export { leafTypes } from '../policies/leaf-types';
 export { policies, policyReaches } from '../policies/listing';
 export { coverage, policyPeople, policyReach } from '../policies/reach';
+export { sqlCompletions } from '../policies/completions';
+export { sqlCheck } from '../policies/sql-check';
+export { dimensions, templateNames } from '../policies/starts';
 export { entryOffer } from '../policies/entry';
 export { related } from '../catalog/related';
 export { catalogMatches, catalogSearch } from '../catalog/search';

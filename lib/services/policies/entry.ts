@@ -209,8 +209,8 @@ export const entryOffer = view(
       denied: denied.size,
       isAhead: [...matched.values()].every(({ length }) => length === 0),
       isOpenEnded: [...matched.keys()].some(
-        ({ subjects: { everyone, roles, groups, owners } }) =>
-          everyone || [roles, groups, owners].some(({ length }) => length > 0),
+        ({ subjects: { everyone, roles, groups, owners, matching = [] } }) =>
+          everyone || [roles, groups, owners, matching].some(({ length }) => length > 0),
       ),
       outlasts: [...matched.keys()].every(({ validUntil }) => validUntil !== undefined),
     };

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { seeds } from '../../../test/effort';
 import { stateOf } from '../../../test/load';
-import { dice, NOW, randomWorld } from '../../../test/random-world';
+import { attributeWorld, dice, NOW, randomWorld } from '../../../test/random-world';
 import { contextOf } from '../../../test/views';
 import { apply } from '../../changes';
 import { check, coveredBy, finish, reaches, reachOver } from '../../engine';
@@ -77,7 +77,7 @@ test('the picture rolls many objects up by schema, with counts that add up, and 
 
 test('the list and a policy’s own page count the same reach, on random worlds', async () => {
   for (const seed of seeds(45)) {
-    const state = await stateOf(randomWorld(dice(seed)));
+    const state = await stateOf((seed % 2 ? attributeWorld : randomWorld)(dice(seed)));
     for (const [id, reach] of finish(reaches(state))) {
       const policy = state.policies.byId.get(id);
       expect(reach, `${seed} ${policy.name}`).toEqual(
@@ -85,4 +85,69 @@ test('the list and a policy’s own page count the same reach, on random worlds'
       );
     }
   }
+});
+
+const ownDomain = { attributes: [{ name: 'department', tag: 'domain' }] };
+const firm = await stateOf({
+  version: 1,
+  metalake: 'm',
+  users: [
+    { name: 'ann', attributes: { department: ['sales'] } },
+    { name: 'bob', attributes: { department: ['hr'], site: ['oslo'] }, roles: ['staff'] },
+    { name: 'cy', attributes: { department: ['legal'] }, roles: ['staff'] },
+    { name: 'di' },
+  ],
+  roles: [{ name: 'staff' }],
+  tags: [{ name: 'domain' }, { name: 'pii' }],
+  objects: [
+    {
+      type: 'TABLE',
+      fullName: 'c.s.t',
+      tags: ['domain=sales'],
+      owners: [{ user: 'di', type: 'DATA_STEWARD' }],
+      columns: [{ name: 'pay', tags: ['pii', 'domain=hr'] }],
+    },
+  ],
+  policies: [
+    access('own', 'domain', {
+      subjects: {
+        owners: [{ of: 'SELF' }],
+        matching: [ownDomain, { roles: ['staff'], attributes: [{ name: 'site', values: ['oslo'] }] }],
+      },
+    }),
+    {
+      name: 'mask',
+      policyType: 'system_column_mask',
+      content: { mask: 'HASH', subjects: { matching: [ownDomain] } },
+      bindings: [{ tag: 'pii' }],
+    },
+  ],
+});
+
+test('each matching entry has a box with its own people, who are not counted as owners', async () => {
+  expect((await answer(contextOf(firm), 'policyReach', { policy: 'own' })).people).toMatchObject({
+    total: 3,
+    boxes: [
+      { who: { matching: ownDomain }, people: 1 },
+      { who: { matching: { roles: ['staff'] } }, people: 1 },
+      { who: 'owners of the object', people: 1 },
+    ],
+  });
+});
+
+test('a mask reaches those who match a tag of the column itself', async () => {
+  const { items } = await answer(contextOf(firm), 'policyPeople', { policy: 'mask' });
+  expect(items.map(({ name }) => name)).toEqual(['ann', 'bob']);
+});
+
+test('a user, a role and a tag list the policies that name them in a matching entry', async () => {
+  const notes = async (kind, name) =>
+    (await answer(contextOf(firm), 'related', { kind, name, relation: 'policies' })).items.map(
+      ({ ref, note }) => `${ref.name}: ${note}`,
+    );
+  const byTag = 'applies to them, where the tag domain is their department';
+  expect(await notes('user', 'bob')).toEqual([`mask: ${byTag}`, `own: ${byTag}; applies to them, by their site`]);
+  expect(await notes('user', 'di')).toEqual([]);
+  expect(await notes('role', 'staff')).toEqual(['own: applies to those who meet its conditions']);
+  expect(await notes('tag', 'domain')).toContain('mask: only in a condition');
 });

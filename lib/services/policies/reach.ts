@@ -9,18 +9,23 @@ import {
   minus,
   namesCovered,
   NO_SUBJECTS,
+  reachOfPart,
   reachOver,
   sizeOf,
   type UserSet,
-  subjectsEverywhere,
+  type Task,
+  either,
+  NOBODY,
 } from '../../engine';
 import { registryFor } from '../../changes/edits';
 import { runInSlices } from '../../changes/slices';
+import type { MatchingDef } from '../../model/definitions';
+import { describeSubjects } from '../../model/describe';
 import { Refusal } from '../../model/faults';
 import { OWNED_WORDS } from '../../model/labels';
 import { groupBy, IdentityCache } from '../../model/maps';
 import { byText, lineageOf } from '../../model/names';
-import { nameOf, type State, type Subjects, type SystemPolicy } from '../../model/state';
+import { nameOf, type State, type SystemPolicy } from '../../model/state';
 import { distinct, quote } from '../../model/values';
 import type { ObjectType } from '../../model/vocabulary';
 import { statusOf } from '../catalog/policies';
@@ -105,18 +110,29 @@ function rolledUp(state: State, covered: readonly Covered[]): { boxes: ObjectsBo
   };
 }
 
-/** A role, group or user, or else words for everyone or for owners. */
 export interface PeopleBox {
-  readonly who: Ref | string;
+  /** A role, group or user, a `matching` entry, or else words for everyone or for owners. */
+  readonly who: Ref | { readonly matching: MatchingDef } | string;
   /** Absent where the viewer may not know it. */
   readonly people?: number;
   /** For owners beside other subjects: `people` counts only those whom no other box holds. */
   readonly isRemainder?: boolean;
 }
 
-function peopleBoxes(state: State, subjects: Subjects, users: UserSet | undefined): PeopleBox[] {
+/** `users`: those to whom the whole policy applies, if the viewer may know them. */
+function* peopleBoxes(
+  state: State,
+  policy: SystemPolicy,
+  covered: readonly Covered[],
+  users: UserSet | undefined,
+): Task<PeopleBox[]> {
   const { people } = engineOf(state);
-  const among = (some: UserSet): number | undefined => (users === undefined ? undefined : sizeOf(both(some, users)));
+  const { subjects } = policy;
+  let boxed = NOBODY;
+  const among = (some: UserSet): number | undefined => {
+    boxed = either(boxed, some);
+    return users === undefined ? undefined : sizeOf(both(some, users));
+  };
   if (subjects.everyone) return [{ who: 'everyone', people: among(people.all) }];
   const boxes = (['role', 'group', 'user'] as const).flatMap((kind) =>
     subjects[`${kind}s`].map((id): PeopleBox => ({
@@ -124,13 +140,15 @@ function peopleBoxes(state: State, subjects: Subjects, users: UserSet | undefine
       people: among(people.members({ ...NO_SUBJECTS, [`${kind}s`]: [id] })),
     })),
   );
+  const { matching: described = [] } = describeSubjects(state, subjects);
+  for (const [at, entry] of (subjects.matching ?? []).entries()) {
+    const part = { ...NO_SUBJECTS, owners: [], matching: [entry] };
+    const met = users ? yield* reachOfPart(state, policy, part, covered) : NOBODY;
+    boxes.push({ who: { matching: described[at] ?? {} }, people: among(met) });
+  }
   if (subjects.owners.length > 0) {
     const who = `owners of ${distinct(subjects.owners.map(({ of }) => OWNED_WORDS[of])).join(' or ')}`;
-    boxes.push({
-      who,
-      people: among(minus(people.all, people.members(subjectsEverywhere(subjects)))),
-      isRemainder: boxes.length > 0,
-    });
+    boxes.push({ who, people: among(minus(people.all, boxed)), isRemainder: boxes.length > 0 });
   }
   return boxes.sort((a, b) => (b.people ?? 0) - (a.people ?? 0));
 }
@@ -143,7 +161,7 @@ export const policyReach = view('members', z.object({ policy: z.string() }), asy
   const users = knows(rights, 'holders')
     ? (await context.run(reachOver(state, policy, covered, context.now))).users
     : undefined;
-  const subjects = peopleBoxes(state, policy.subjects, users);
+  const subjects = await context.run(peopleBoxes(state, policy, covered, users));
   return {
     status: statusOf(policy, context.now),
     objects: { total: typeCounts(covered), ...rolledUp(state, covered) },
