@@ -16,6 +16,7 @@ import {
   SHEET_FIELD_LABELS,
   SHEET_FIELDS,
   type SheetDescription,
+  type SheetField,
   type SheetForm,
   type SheetMapping,
 } from '@/lib/model/sheet-mapping';
@@ -26,6 +27,15 @@ import type { Choice } from './use-choice';
 
 const FIELDS = SHEET_FIELDS.map((value) => ({ value, label: SHEET_FIELD_LABELS[value] }));
 
+const ORDERS = [
+  { value: '', label: 'Detect the order' },
+  { value: 'dayFirst', label: 'Day first: 31/01' },
+  { value: 'monthFirst', label: 'Month first: 01/31' },
+] as const;
+
+/** The fields that take a name, each with the key of a mapping that holds it. */
+const NAMED = { tagColumn: ['tag', 'Tag'], attribute: ['attribute', 'Attribute'] } as const;
+
 const FORMS: Readonly<Record<SheetForm, string>> = {
   long: 'A row for each tag',
   wide: 'A column for each tag',
@@ -34,6 +44,8 @@ const FORMS: Readonly<Record<SheetForm, string>> = {
   'csv-enricher': 'DataHub’s csv-enricher',
   people: 'Users and groups',
 };
+
+const ON_ATTRIBUTES = 'Attributes stay in the history, so leave out private columns such as a salary.';
 
 interface Sheets extends DescribedSheets {
   readonly isReading: boolean;
@@ -49,7 +61,13 @@ const looksLikeJson = async (file: File): Promise<boolean> =>
 /** The sheets among the chosen files, as the server reads them. */
 export function useSheets({ files, excess, ...choice }: Choice): Sheets {
   const { metalake } = useConsole();
-  const typed = JSON.stringify(choice.mapping.map((column) => ({ ...column, tag: column.tag?.trim() || undefined })));
+  const typed = JSON.stringify(
+    choice.mapping.map((column) => ({
+      ...column,
+      tag: column.tag?.trim() || undefined,
+      attribute: column.attribute?.trim() || undefined,
+    })),
+  );
   const settled = useDebounced(typed);
   const versions = files.map(({ name, size, lastModified }) => [name, size, lastModified]);
   const query = useQuery<DescribedSheets, ReadError>({
@@ -69,17 +87,51 @@ export function useSheets({ files, excess, ...choice }: Choice): Sheets {
   return { ...(query.data ?? NONE), error: query.error, isReading: query.isFetching || typed !== settled };
 }
 
+/** What a field needs beside itself: the name of its tag or attribute, or the order in its dates. */
+function Setting({
+  column,
+  guess,
+  set,
+}: {
+  column: MappedColumn;
+  guess?: string;
+  set: (column: MappedColumn) => void;
+}): ReactNode {
+  const { header, field, dateOrder = '' } = column;
+  if (field === 'endDate') {
+    const choose = (order: typeof dateOrder): void => set({ ...column, dateOrder: order || undefined });
+    return <Select aria-label={`Order of dates in ${header}`} value={dateOrder} options={ORDERS} onChange={choose} />;
+  }
+  if (field !== 'tagColumn' && field !== 'attribute') return null;
+  const [key, label] = NAMED[field];
+  return (
+    <Input
+      aria-label={`${label} for ${header}`}
+      className="name"
+      placeholder={guess ?? header}
+      value={column[key] ?? ''}
+      onChange={(event) => set({ ...column, [key]: event.target.value })}
+    />
+  );
+}
+
 function Sheet({ sheet, choice, saved }: { sheet: SheetDescription; choice: Choice; saved: SheetMapping }): ReactNode {
   const { name, headerRow, rowCount, form, problem } = sheet;
   const isFor = (header: string) => (column: MappedColumn) => column.sheet === name && column.header === header;
-  const set = ({ header, field, tag }: MappedColumn): void => {
+  const set = ({ header, field, tag, attribute, dateOrder }: MappedColumn): void => {
     const others = choice.mapping.filter((column) => !isFor(header)(column));
-    choice.change({ mapping: [...others, { sheet: name, header, field, ...(field === 'tagColumn' && { tag }) }] });
+    const settings: Partial<Record<SheetField, object>> = {
+      tagColumn: { tag },
+      attribute: { attribute },
+      endDate: { dateOrder },
+    };
+    choice.change({ mapping: [...others, { sheet: name, header, field, ...settings[field] }] });
   };
   const rows = sheet.columns.map((described, at) => {
     const chosen = choice.mapping.find(isFor(described.header));
     return {
       column: chosen ?? described,
+      guess: described.attribute,
       isGuess: !chosen && !described.known,
       isRemembered: !chosen && saved.some(isFor(described.header)),
       cells: distinct(sheet.rows.map((row) => row[at] ?? '').filter(Boolean)),
@@ -89,7 +141,7 @@ function Sheet({ sheet, choice, saved }: { sheet: SheetDescription; choice: Choi
   return (
     <Card
       title={`Columns of ${name}`}
-      hint={`${count(rowCount, 'row')} below the header in row ${headerRow}.`}
+      hint={`${count(rowCount, 'row')} below the header in row ${headerRow}.${form === 'people' ? ` ${ON_ATTRIBUTES}` : ''}`}
       actions={form && !hasNoTags && <Badge tone="accent">{FORMS[form]}</Badge>}
     >
       {problem && (
@@ -103,7 +155,7 @@ function Sheet({ sheet, choice, saved }: { sheet: SheetDescription; choice: Choi
         columns={[
           {
             head: 'Header',
-            className: 'w-[30%]',
+            className: 'w-[27%]',
             cell: ({ column, isGuess, isRemembered }) => (
               <span className="flex flex-wrap items-center gap-x-2">
                 <span className="name font-medium">{column.header}</span>
@@ -120,25 +172,17 @@ function Sheet({ sheet, choice, saved }: { sheet: SheetDescription; choice: Choi
           },
           {
             head: 'Import as',
-            className: 'w-[21rem]',
-            cell: ({ column }) => (
+            className: 'w-[24rem]',
+            cell: ({ column, guess }) => (
               <span className="flex gap-2">
                 <Select
                   aria-label={`Import ${column.header} as`}
-                  className="w-44 shrink-0"
+                  className="w-48 shrink-0"
                   value={column.field}
                   options={FIELDS}
                   onChange={(field) => set({ ...column, field })}
                 />
-                {column.field === 'tagColumn' && (
-                  <Input
-                    aria-label={`Tag for ${column.header}`}
-                    className="name"
-                    placeholder={column.header}
-                    value={column.tag ?? ''}
-                    onChange={(event) => set({ ...column, tag: event.target.value })}
-                  />
-                )}
+                <Setting column={column} guess={guess} set={set} />
               </span>
             ),
           },

@@ -54,6 +54,7 @@ const KINDS = [
     hint: 'It may be a renamed table or column, so it has the old one’s restrictions until someone decides.',
   },
   { value: 'renamed', label: 'Renamed', hint: 'The database knows it by the same id under a new name.' },
+  { value: 'changed', label: 'People', hint: 'Whose attributes change, and whose access is to end.' },
   { value: 'skipped', label: 'Skipped', hint: 'Left out of the import.' },
   { value: 'warning', label: 'Warnings', hint: 'Imported, but worth a look.' },
   { value: 'matched', label: 'Matched', hint: 'Matched to an existing name that is spelled differently.' },
@@ -75,7 +76,7 @@ export function NoteTable({ notes }: { notes: readonly Note[] }): ReactNode {
 export function Notes({ head: { id, summary } }: { head: ImportHead }): ReactNode {
   const { metalake } = useConsole();
   const options = KINDS.map((option) => ({ ...option, count: summary.notes[option.value] ?? 0 })).filter(
-    ({ value, count }) => count > 0 || (value !== 'taken-over' && value !== 'renamed'),
+    ({ value, count }) => count > 0 || !['taken-over', 'renamed', 'changed'].includes(value),
   );
   const [kind, setKind] = useState(options.find(({ count }) => count > 0)?.value);
   const query = useList('importNotes', kind && { id, kind });

@@ -6,11 +6,12 @@ import { counted } from './values';
  * - `kept`: the source no longer gives it, but removing it would lift a restriction.
  * - `renamed`: the database knows it by the same id under a new name.
  * - `taken-over`: it is restricted as the thing was that it may replace.
+ * - `changed`: a user's or a group's attributes change, or a user's access is to end.
  * - `skipped`: it is left out.
  * - `warning`: it is imported, but worth a look.
  * - `matched`: it is taken for a name that is spelled otherwise.
  */
-export const NOTE_KINDS = ['kept', 'renamed', 'taken-over', 'skipped', 'warning', 'matched'] as const;
+export const NOTE_KINDS = ['kept', 'renamed', 'taken-over', 'changed', 'skipped', 'warning', 'matched'] as const;
 export type NoteKind = (typeof NOTE_KINDS)[number];
 
 /** How many notes there are of each kind. A kind that is absent has none. */

@@ -33,10 +33,15 @@ export const SHEET_FIELD_LABELS = {
   parentGroup: 'Group around the group',
   enabled: 'User is enabled',
   disabled: 'User is disabled',
+  attribute: 'Values of an attribute',
+  endDate: 'Last day with access',
   ignore: 'Leave out',
 } as const;
 export type SheetField = keyof typeof SHEET_FIELD_LABELS;
 export const SHEET_FIELDS = Object.keys(SHEET_FIELD_LABELS) as [SheetField, ...SheetField[]];
+
+export const DATE_ORDERS = ['dayFirst', 'monthFirst'] as const;
+export type DateOrder = (typeof DATE_ORDERS)[number];
 
 export const MappedColumn = z.strictObject({
   /** Matched in any letter case. */
@@ -44,6 +49,10 @@ export const MappedColumn = z.strictObject({
   field: z.enum(SHEET_FIELDS),
   /** For `tagColumn`: the tag's name. Absent: the header. */
   tag: z.string().trim().min(1).max(LIMITS.nameLength).optional(),
+  /** For `attribute`: the attribute's name. Absent: the known or usual one that the header spells, or else the header. */
+  attribute: z.string().trim().min(1).max(LIMITS.nameLength).optional(),
+  /** For `endDate`: how 01/02/2027 is read. Absent: as the column's other dates show. */
+  dateOrder: z.enum(DATE_ORDERS).optional(),
   /** A `SheetDescription`'s `name`. Absent: every sheet of the import that has the header. */
   sheet: z.string().max(LIMITS.textLength).optional(),
 });

@@ -283,6 +283,8 @@ export interface Known {
   /** The object for one of DataHub's urns, given as its `urnKey`. A sheet also finds those of the same import. */
   readonly locate: (key: string) => ObjectPath | undefined;
   readonly tags: () => Iterable<TagOnObject>;
+  /** The attributes that a policy names or someone has. */
+  readonly attributes: readonly string[];
 }
 
 export interface ReadOptions {

@@ -1,6 +1,8 @@
 import { nameOf, type State } from '../model/state';
+import { remember } from '../model/maps';
 import { formatName, parseName } from '../model/names';
 import { claimsOf, idsAmong } from '../model/origins';
+import { conditionsOf, sqlOf } from '../model/subjects';
 import { findObject, walk } from '../model/tree';
 import { isLeafType } from '../model/vocabulary';
 import { leafName, leafOf } from './datahub/urn';
@@ -27,8 +29,26 @@ function leafNamed(state: State, key: string): ObjectPath | undefined {
   return path && findObject(state, formatName(path)) ? path : undefined;
 }
 
+/** Each attribute that a policy names or someone has, with the values that policies' conditions list. */
+export function attributesIn({ policies, users, groups }: State): Map<string, Set<string>> {
+  const known = new Map<string, Set<string>>();
+  const add = (name: string): Set<string> => remember(known, name, () => new Set());
+  for (const policy of policies.byId.values()) {
+    if (policy.type === 'custom') continue;
+    for (const name of sqlOf(policy)?.attributes ?? []) add(name);
+    for (const condition of [policy.subjects, policy.except].flatMap(conditionsOf)) {
+      const listed = add(condition.name);
+      if ('values' in condition) for (const value of condition.values) listed.add(value);
+    }
+  }
+  for (const { attributes = [] } of [...users.byId.values(), ...groups.byId.values()])
+    for (const { name } of attributes) add(name);
+  return known;
+}
+
 export const knownIn = (state: State, located: ReadonlyMap<string, ObjectPath>): Known => ({
   locate: (key) => located.get(key) ?? leafNamed(state, key),
+  attributes: [...attributesIn(state).keys()],
   *tags() {
     for (const { type, fullName, tags } of walk(state.catalogs)) {
       for (const { tag, values } of tags) {

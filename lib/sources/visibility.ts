@@ -14,11 +14,11 @@ export function requirePeopleVisible(rights: Rights, inventories: readonly Inven
     if (roles.size > 0) requireKnowing(rights, 'role');
     const holders = [...users.values(), ...groups.values()];
     if (holders.some((holder) => holder.roles.length > 0)) requireKnowing(rights, 'holders');
-    if (holders.some((holder) => holder.attributes.length > 0)) requireKnowing(rights, 'members');
+    if ([...users.values()].some(({ attributes }) => attributes.length > 0)) requireKnowing(rights, 'attributes');
   }
 }
 
-/** An empty file under another source's name would otherwise have that source's memberships and roles listed as kept. */
+/** An empty file under another source's name would otherwise have that source's memberships, roles and values in its notes. */
 export function requireKeptVisible(rights: Rights, notes: readonly Note[]): void {
   for (const fact of new Set(notes.flatMap((note) => factIn(note) ?? []))) requireKnowing(rights, fact);
 }

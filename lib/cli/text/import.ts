@@ -4,6 +4,7 @@ import type { ImportReport } from '../../sources/report';
 import { indented, section } from './words';
 
 const HEADINGS: Readonly<Record<NoteKind, string>> = {
+  changed: 'Attributes and end dates that change',
   skipped: 'Skipped',
   warning: 'Warnings',
   matched: 'Taken for names that are spelled otherwise',

@@ -1,4 +1,5 @@
 import type { MappedColumn, SheetDescription } from '../../model/sheet-mapping';
+import { attributesIn } from '../../sources/known';
 import { recognise } from '../../sources/recognise';
 import type { DescribedSheets } from '../../sources/report';
 import { describeSheet } from '../../sources/sheets';
@@ -17,9 +18,10 @@ export async function describeSheets(requester: Requester, input: ImportInput): 
   });
   const all = [...remembered, ...(input.mapping ?? [])];
   const mapping = [...new Map(all.map((column) => [keyOf(column.sheet, column.header), column])).values()];
+  const attributes = [...attributesIn(requester.state).keys()];
   const sheets: SheetDescription[] = [];
   for (const file of input.files)
-    if (recognise(file).format === 'sheet') sheets.push(...(await describeSheet(file, mapping)));
+    if (recognise(file).format === 'sheet') sheets.push(...(await describeSheet(file, mapping, attributes)));
   const present = new Set(sheets.flatMap(({ name, columns }) => columns.map(({ header }) => keyOf(name, header))));
   return { sheets, mapping: mapping.filter(({ sheet, header }) => present.has(keyOf(sheet, header))) };
 }

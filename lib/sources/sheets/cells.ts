@@ -5,6 +5,9 @@ import type { SheetReader } from './reader';
 
 const pieces = (text: string, separator: RegExp): string[] => text.split(separator).map(trimmed).filter(Boolean);
 
+/** How people and exports write that there is nothing. `NA` is not among them: it is North America. */
+export const isBlank = (cell: string): boolean => /^([-–—]*|n\/a|null|\\{1,2}N)$/i.test(cell);
+
 /** The entries of `a; b`, `a, b`, `[a|b]` or `["a", "b"]`. */
 export const listIn = (cell: string, separator = /[,;|\r\n]/): string[] =>
   pieces(cell.replace(/^\[(.*)\]$/s, '$1'), separator).map((entry) => entry.replace(/^(["'])(.+)\1$/, '$2'));

@@ -55,6 +55,12 @@ const PEOPLE_HEADERS = {
   parentGroup: 'parent_group parent_groups parent',
   enabled: 'enabled active is_active is_enabled account_enabled status',
   disabled: 'disabled suspended is_disabled',
+  endDate:
+    'end_date end ends ends_on end_on date_end valid_until valid_to valid_through until access_until access_ends access_end ' +
+    'access_end_date expires expires_on expires_at expiry expiry_date expiration expiration_date account_expires ' +
+    'account_expiration_date termination_date term_date date_of_termination leaving_date date_of_leaving exit_date ' +
+    'last_day last_working_day last_day_of_work contract_end contract_end_date employment_end_date ' +
+    'employee_leave_date_time',
 };
 
 /** What the headers mean in each form. A `long` sheet has those of a `wide` one. */
@@ -87,7 +93,7 @@ export const isUsualHeader = (header: string): boolean => USUAL_HEADERS.has(keyO
 /** The fields that say which object a row is about. */
 export const NAME_FIELDS: readonly SheetField[] = ['catalog', 'database', 'schema', 'table', 'column', 'fullName'];
 
-export const PEOPLE_FIELDS = Object.keys(PEOPLE_HEADERS) as readonly SheetField[];
+export const PEOPLE_FIELDS = [...Object.keys(PEOPLE_HEADERS), 'attribute'] as readonly SheetField[];
 
 /** The fields that several columns of a sheet can hold. */
 export const REPEATABLE: readonly SheetField[] = [
@@ -99,5 +105,7 @@ export const REPEATABLE: readonly SheetField[] = [
   'groups',
   'memberGroup',
   'parentGroup',
+  'attribute',
+  'endDate',
   'ignore',
 ];

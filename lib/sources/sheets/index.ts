@@ -31,8 +31,12 @@ async function gridsOf(file: SourceFile): Promise<Grid[]> {
   return magic === ZIP_MAGIC ? readXlsx(file) : [await readCsv(file)];
 }
 
-async function layoutsOf(file: SourceFile, mapping: SheetMapping): Promise<Layout[]> {
-  const layouts = (await gridsOf(file)).flatMap((grid) => layoutOf(grid, mapping) ?? []);
+async function layoutsOf(
+  file: SourceFile,
+  mapping: SheetMapping,
+  attributes: readonly string[] = [],
+): Promise<Layout[]> {
+  const layouts = (await gridsOf(file)).flatMap((grid) => layoutOf(grid, mapping, attributes) ?? []);
   if (layouts.length === 0) throw refusal(file.name, 'It is empty.');
   return layouts;
 }
@@ -59,14 +63,18 @@ function* inventoryOf(name: string, layouts: readonly Layout[], options: ReadOpt
 /** Reads a CSV, TSV or XLSX file, which is one source. A `Refusal` names every row that is at fault. */
 export async function readSheet(file: SourceFile, options: SheetOptions = {}): Promise<Inventory> {
   const { mapping = [], unused = new Set() } = options;
-  const layouts = await layoutsOf(file, mapping);
+  const layouts = await layoutsOf(file, mapping, options.known?.attributes);
   for (const entry of unused) if (layouts.some((layout) => hasColumnFor(layout, entry))) unused.delete(entry);
   return runInSlices(inventoryOf(file.name, layouts, options));
 }
 
 /** For the mapping step: each worksheet's headers, their meaning under `mapping`, and its first rows. Refuses only what is no sheet. */
-export async function describeSheet(file: SourceFile, mapping: SheetMapping = []): Promise<SheetDescription[]> {
-  return (await layoutsOf(file, mapping)).map(({ grid, header, columns, rows, form, problem }) =>
+export async function describeSheet(
+  file: SourceFile,
+  mapping: SheetMapping = [],
+  attributes?: readonly string[],
+): Promise<SheetDescription[]> {
+  return (await layoutsOf(file, mapping, attributes)).map(({ grid, header, columns, rows, form, problem }) =>
     compact({
       name: grid.name,
       headerRow: header.number,

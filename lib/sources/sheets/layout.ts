@@ -9,6 +9,7 @@ import {
 } from '../../model/sheet-mapping';
 import { listed, quote } from '../../model/values';
 import { withoutFolder } from '../inventory';
+import { attributeFor } from './attributes';
 import { filledIn, type Grid, type SheetRow } from './grid';
 import { isUsualHeader, keyOf, NAME_FIELDS, PEOPLE_FIELDS, REPEATABLE, VOCABULARIES } from './headers';
 
@@ -99,18 +100,28 @@ function styleOf(names: readonly string[], first: SheetRow | undefined, chosen: 
   const [only = '', ...others] = naming;
   const isPersons =
     keyOf(only) === 'fullname' && !chosen(only) && !/\S\.\S/.test(first?.cells[names.indexOf(only)] ?? '');
-  const hasPeople = names.some((name) => !chosen(name) && PEOPLE.has(keyOf(name)) && keyOf(name) !== 'fullname');
+  const isOfPeople = (key: string): boolean =>
+    PEOPLE.has(key) && key !== 'fullname' && PEOPLE.get(key)?.field !== 'endDate';
+  const hasPeople = names.some((name) => !chosen(name) && isOfPeople(keyOf(name)));
   return hasPeople && (!only || (isPersons && others.length === 0)) ? 'people' : 'wide';
 }
 
 /** `Tag 1` and `Tag 2` hold tags, and are none themselves. A `Value 2` is then refused, as nothing says whose it is. */
 const unnumbered = (key: string): string => key.replace(/^tag\d+$/, 'tags').replace(/^(?:tag)?value\d+$/, 'value');
 
-function columnsOf(names: readonly string[], style: HeaderStyle, chosen: Chosen): SheetColumn[] {
+function columnsOf(
+  names: readonly string[],
+  style: HeaderStyle,
+  chosen: Chosen,
+  attributes: readonly string[],
+): SheetColumn[] {
   const columns = names.flatMap((header, at) => {
     const choice = chosen(header);
     const meaning = choice ? { field: choice.field, rank: -1 } : VOCABULARIES[style].get(unnumbered(keyOf(header)));
-    return header ? { header, at, tag: choice?.tag, field: meaning?.field, rank: meaning?.rank ?? Infinity } : [];
+    const { tag, attribute, dateOrder } = choice ?? {};
+    return header
+      ? { header, at, tag, attribute, dateOrder, field: meaning?.field, rank: meaning?.rank ?? Infinity }
+      : [];
   });
   const has = (field: SheetField): boolean => columns.some((column) => column.field === field);
   // BigQuery calls a schema a dataset; and beside a schema, an "object" is a table.
@@ -123,7 +134,10 @@ function columnsOf(names: readonly string[], style: HeaderStyle, chosen: Chosen)
   const best = new Map<SheetField | undefined, number>();
   for (const { field, rank } of columns) best.set(field, Math.min(rank, best.get(field) ?? rank));
   return columns.map(({ field, rank, ...column }) => {
-    if (field && (REPEATABLE.includes(field) || rank === best.get(field))) return { ...column, field, known: true };
+    const isSettled = field && (REPEATABLE.includes(field) || rank === best.get(field));
+    if (isSettled && field !== 'attribute') return { ...column, field, known: true };
+    const attribute = style === 'people' ? (column.attribute ?? attributeFor(column.header, attributes)) : undefined;
+    if (isSettled || attribute) return { ...column, field: 'attribute', attribute, known: true };
     // A second description is no tag, but beside `column` a `field` can be.
     const isTag = isWide && field !== 'description' && keyOf(column.header) !== '';
     return { ...column, field: isTag ? 'tagColumn' : 'ignore', known: false };
@@ -162,14 +176,14 @@ function problemWith(columns: readonly SheetColumn[], form: SheetForm): string |
   );
 }
 
-/** Nothing for a grid without rows. */
-export function layoutOf(grid: Grid, mapping: SheetMapping): Layout | undefined {
+/** Nothing for a grid without rows. `attributes` are the names that the metalake knows. */
+export function layoutOf(grid: Grid, mapping: SheetMapping, attributes: readonly string[]): Layout | undefined {
   if (grid.rows.length === 0) return undefined;
   const chosen = choicesFor(grid.name, mapping);
   const index = headerIndex(grid.rows, chosen);
   const [titles, header, rows] = [grid.rows.slice(0, index), grid.rows[index] as SheetRow, grid.rows.slice(index + 1)];
   const style = styleOf(header.cells, rows[0], chosen);
-  const columns = columnsOf(header.cells, style, chosen);
+  const columns = columnsOf(header.cells, style, chosen, attributes);
   const form = style === 'wide' && columns.some(({ field }) => field === 'tag') ? 'long' : style;
   const isForeign = !columns.some(({ field }) => [...NAME_FIELDS, 'urn', 'user', 'group', 'member'].includes(field));
   const problem = isForeign

@@ -63,10 +63,10 @@ export class SheetReader {
     this.inventory.skip(this.place, reason);
   }
 
-  /** Warns at the first row to which the reason applies. */
-  warnOnce(reason: string): void {
-    if (!this.said.has(reason)) this.inventory.warn(this.place, reason);
-    this.said.add(reason);
+  /** Warns at the first row to which the reason applies, or at the first with that `cause`. */
+  warnOnce(reason: string, cause = reason): void {
+    if (!this.said.has(cause)) this.inventory.warn(this.place, reason);
+    this.said.add(cause);
   }
 
   /** Calls `read` on each row that holds data. */
@@ -90,7 +90,7 @@ export class SheetReader {
 
   /** Notes what the rows' reader never sees: titles, and columns that are left out. */
   *noteTheRest(): Task<void> {
-    const { grid, titles, header, rows, columns } = this.layout;
+    const { grid, titles, header, rows, columns, form } = this.layout;
     const place = placeOf(grid.name, header.number);
     if (grid.isHidden) this.inventory.warn(grid.name, 'This worksheet is hidden. It was read like the others.');
     if (rows.length === 0) this.inventory.warn(place, 'There are no rows below the header.');
@@ -111,7 +111,8 @@ export class SheetReader {
       if (column && column.field !== 'ignore') return;
       const which = column ? `The column ${quote(column.header)}` : `Column ${at + 1}`;
       const why = !column ? 'has no header' : column.known ? 'is not used' : 'is not recognised';
-      this.inventory.skip(place, `${which} ${why}: ${counted(count, 'cell')} left out.`);
+      const advice = column?.known === false && form === 'people' ? ' To import it, map it to an attribute.' : '';
+      this.inventory.skip(place, `${which} ${why}: ${counted(count, 'cell')} left out.${advice}`);
     });
   }
 

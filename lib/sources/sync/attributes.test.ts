@@ -25,7 +25,7 @@ describe('attributes from a source', () => {
   it('keep the letter case of a value, and warn where a policy has another', () => {
     const result = imported(world, giving({ ann: ['contract=External'] }));
     expect(valuesOn(result.state, 'ann')).toEqual(['contract=External']);
-    expect(said(result)).toEqual([expect.stringMatching(/^warning .*"External".* a policy names "external"/)]);
+    expect(said(result)[0]).toMatch(/^warning .*"External".* a policy names "external"/);
   });
 
   it('leave a value that a person has added since', () => {
@@ -33,6 +33,16 @@ describe('attributes from a source', () => {
       { op: 'user.update', name: 'ann', value: { attributes: { site: ['a', 'b'] } } },
     ]);
     expect(valuesOn(importing(state, giving({ ann: [] })), 'ann')).toEqual(['site=b']);
+  });
+
+  it('are reported in words, with the end date', () => {
+    const state = importing(world, giving({ ann: ['site=a', 'site=b', 'desk=1'], bob: ['site=a'] }));
+    const next = giving({ ann: ['site=b', 'site=c', 'site=d'], bob: ['site=a'], 'group:eu': ['site=e'] });
+    next.user('ann', 'ann').validUntil = Date.parse('2031-02-01');
+    expect(said(imported(state, next))).toEqual([
+      'changed | user "ann" | site: gains "c" and "d"; loses "a". desk: loses "1". Access ends after 31 Jan 2031.',
+      'changed | group "eu" | site: gains "e".',
+    ]);
   });
 
   it('refuse the import past the limit, naming the user', () => {
@@ -57,6 +67,8 @@ describe('an end date from a source', () => {
       imported(world, ending('admin', '2031-01-01')),
     ];
     expect([later.changes, admin.changes]).toEqual([[], []]);
-    expect(said(later)).toEqual([expect.stringContaining('"bob" still ends on 1 Jun 2030: no import extends access')]);
+    expect(said(later)).toEqual([
+      expect.stringContaining('"bob" still ends after 31 May 2030: no import extends access'),
+    ]);
   });
 });

@@ -1,3 +1,4 @@
+import type { UserDef } from '../../model/definitions';
 import { name as validName } from '../../model/definitions/fields';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
@@ -5,30 +6,14 @@ import { remember } from '../../model/maps';
 import { attributeItem, type HolderDef, type Item } from '../../model/origins';
 import { foldCase } from '../../model/spellings';
 import type { State } from '../../model/state';
-import { conditionsOf, sqlOf } from '../../model/subjects';
-import { numberText, quote } from '../../model/values';
+import { DAY_MS, spokenTime } from '../../model/time';
+import { distinct, inWords, numberText, quote } from '../../model/values';
 import type { AttributeMention, Mention } from '../inventory';
+import { attributesIn } from '../known';
 import type { SyncReport } from './report';
 
 /** `Cost Center`, `cost_center` and `costCenter` are one name. */
 const looseName = (name: string): string => foldCase(name).replace(/[\s_.-]+/g, '');
-
-/** Each attribute that a policy names or someone has, with the values that policies' conditions list. */
-function attributesIn({ policies, users, groups }: State): Map<string, Set<string>> {
-  const known = new Map<string, Set<string>>();
-  const add = (name: string): Set<string> => remember(known, name, () => new Set());
-  for (const policy of policies.byId.values()) {
-    if (policy.type === 'custom') continue;
-    for (const name of sqlOf(policy)?.attributes ?? []) add(name);
-    for (const condition of [policy.subjects, policy.except].flatMap(conditionsOf)) {
-      const listed = add(condition.name);
-      if ('values' in condition) for (const value of condition.values) listed.add(value);
-    }
-  }
-  for (const { attributes = [] } of [...users.byId.values(), ...groups.byId.values()])
-    for (const { name } of attributes) add(name);
-  return known;
-}
 
 /** Our names for the attributes that an import mentions. A value stays as it is spelt, since rows are compared with it. */
 export class AttributeResolver {
@@ -76,6 +61,32 @@ export class AttributeResolver {
     }
     return attributeItem(name, value);
   }
+}
+
+type Attributed = Pick<UserDef, 'attributes' | 'validUntil'>;
+
+/** What changes of a user's or a group's attributes and end, as sentences. It is empty if nothing does. */
+export function changesInWords(old: Attributed, next: Attributed): string {
+  const valuesOf = ({ attributes = {} }: Attributed): Map<string, Set<string>> =>
+    new Map(Object.entries(attributes).map(([name, values]) => [name, new Set([values].flat())]));
+  const [was, is] = [valuesOf(old), valuesOf(next)];
+  const sentences = distinct([...is.keys(), ...was.keys()]).flatMap((name) => {
+    const clause = (verb: string, some = new Set<string>(), others?: Set<string>): string[] => {
+      const values = [...some].filter((value) => !others?.has(value));
+      return values.length > 0 ? [`${verb} ${inWords(values.map(quote))}`] : [];
+    };
+    const clauses = [...clause('gains', is.get(name), was.get(name)), ...clause('loses', was.get(name), is.get(name))];
+    return clauses.length > 0 ? `${name}: ${clauses.join('; ')}.` : [];
+  });
+  if (next.validUntil && next.validUntil !== old.validUntil)
+    sentences.push(`Access ends ${endInWords(next.validUntil)}.`);
+  return sentences.join(' ');
+}
+
+/** An end at midnight is said by the last day with access, as a sheet gives it. */
+export function endInWords(end: number | string): string {
+  const time = new Date(end).getTime();
+  return time % DAY_MS === 0 ? `after ${spokenTime(time - DAY_MS)}` : `on ${spokenTime(time)}`;
 }
 
 /** The whole import is refused, as nobody could tell which of the values had been left out. */

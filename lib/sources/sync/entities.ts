@@ -7,10 +7,10 @@ import { text } from '../../model/definitions/fields';
 import { remember } from '../../model/maps';
 import { claimsOf, sourceNamesOf, type HolderDef, idsAmong, type Item } from '../../model/origins';
 import type { Sourced } from '../../model/state';
-import { formatTime, spokenTime } from '../../model/time';
+import { formatTime } from '../../model/time';
 import { quote } from '../../model/values';
 import type { AttributeMention, Described, Inventory, Mention, SourceUser } from '../inventory';
-import { AttributeResolver, requireWithinLimits } from './attributes';
+import { AttributeResolver, changesInWords, endInWords, requireWithinLimits } from './attributes';
 import { reconciled, updateOf } from './reconcile';
 import type { SyncReport } from './report';
 import { isFromCompleteSource, type SyncContext } from './context';
@@ -30,6 +30,8 @@ export class EntityChanges {
     group: new Map<string, DesiredState>(),
     collection: new Map<string, DesiredState>(),
   };
+  /** The users whom a source lists. One that makes nobody does not say who exists. */
+  private readonly listed = new Set<string>();
   private readonly disabled = new Set<string>();
   /** The users whose access is to end sooner than it does, and when. */
   private readonly ends = new Map<string, number>();
@@ -73,6 +75,7 @@ export class EntityChanges {
       const desired = desiredOf('user', name, user);
       link(desired, 'roles', user.roles);
       give(desired, user.attributes);
+      if (!inventory.makesNobody) this.listed.add(name);
       if (!inventory.makesNobody && !this.run.state.users.byName.has(name))
         desired.add({ list: 'ids', ref: name }, source, user.place);
       this.readEnabled(name, user);
@@ -118,8 +121,8 @@ export class EntityChanges {
     if (name === ADMINISTRATOR)
       report.skip(place, `The user ${quote(name)} gets no end date: that is the server's administrator.`);
     else if (validUntil > own) {
-      const why = `no import extends access. To end it on ${spokenTime(validUntil)}, edit the user`;
-      report.warn(place, `The access of ${quote(name)} still ends on ${spokenTime(own)}: ${why}.`);
+      const why = `no import extends access. To end it ${endInWords(validUntil)}, edit the user`;
+      report.warn(place, `The access of ${quote(name)} still ends ${endInWords(own)}: ${why}.`);
     } else this.ends.set(name, Math.min(validUntil, this.ends.get(name) ?? Infinity));
   }
 
@@ -135,7 +138,7 @@ export class EntityChanges {
   warnOfLeavers(): void {
     const { state, report, completeSources, at } = this.run;
     for (const { name, enabled, validUntil = Infinity, origins } of state.users.byName.values()) {
-      if (!enabled || validUntil <= at || !origins || this.requested.user.has(name)) continue;
+      if (!enabled || validUntil <= at || !origins || this.listed.has(name)) continue;
       const claims = claimsOf(origins);
       const source = idsAmong(claims)
         .flatMap((id) => sourceNamesOf(id, claims))
@@ -163,6 +166,8 @@ export class EntityChanges {
         const next = reconciled(run, { kind, name, old, frame, desired, isTakenBack });
         requireWithinLimits(kind, name, next);
         const update = updateOf(old ?? {}, next, !old);
+        const words = update && changesInWords(old ?? {}, next);
+        if (words) report.changed(`${kind} ${quote(name)}`, words);
         if (update) yield { op: `${kind}.update`, name, ...update } as Change;
       }
     }

@@ -36,9 +36,13 @@ export class SyncReport extends Notes {
 
   /** Each warning or match is kept once, at its first place, since a name can stand in every row of a sheet. */
   protected override add(note: Note): void {
-    if (note.kind === 'skipped') return super.add(note);
+    if (note.kind === 'skipped' || note.kind === 'changed') return super.add(note);
     if (!this.said.has(note.reason)) super.add(note);
     this.said.add(note.reason);
+  }
+
+  changed(place: string, reason: string): void {
+    this.add({ kind: 'changed', place, reason });
   }
 
   /** The text as a state holds it. One that it cannot hold is skipped. */

@@ -1,3 +1,4 @@
+import type { PeopleFact } from '../../../changes/visible-definitions';
 import { remember } from '../../../model/maps';
 import { columnName } from '../../../model/names';
 import { type Item, keyOf, tagTextOf } from '../../../model/origins';
@@ -26,18 +27,21 @@ const WORDS: Partial<Record<Item['list'], string>> = {
   groups: 'The member group',
   roles: 'The role',
   reads: 'What it reads of',
+  attributes: 'The value',
 };
 
-/** Whether a note on a kept item reveals a group's members or a role's holders. */
-export function factIn({ kind, reason }: Note): 'members' | 'holders' | undefined {
+/** Whether a note reveals a group's members, a role's holders, or a user's or a group's values. */
+export function factIn({ kind, place, reason }: Note): PeopleFact | undefined {
   const isOf = (list: Item['list']): boolean => kind === 'kept' && reason.startsWith(`${WORDS[list]} "`);
   if (isOf('users') || isOf('groups')) return 'members';
+  if (kind === 'changed' || isOf('attributes')) return place.startsWith('user ') ? 'attributes' : 'group';
   return isOf('roles') ? 'holders' : undefined;
 }
 
 function wordsFor(item: Item): string {
   if (item.list === 'tags') return `The tag ${quote(tagTextOf(item))}`;
   if (item.list === 'owners') return `The ${item.detail} ${quote(item.ref)}`;
+  if (item.list === 'attributes') return `${WORDS.attributes} ${quote(item.detail)} of ${quote(item.ref)}`;
   return `${WORDS[item.list]} ${quote(item.ref)}`;
 }
 
