@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { Task } from '../engine';
 import { remember } from '../model/maps';
-import { accessKey } from './granted';
 import { hashOf } from './hash';
 import type { Audience, Intended } from './intended';
-import { namesUser } from './outcomes';
+import { accessKey, namesUser } from './outcomes';
 
 /** The same text exactly when the same logins get the same access to the same tables and columns. */
 export function* digestOf({ tables, usersOf }: Intended): Task<string> {

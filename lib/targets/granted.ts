@@ -6,6 +6,7 @@ import type { Rollout } from '../model/targets';
 import type { Mask } from '../model/vocabulary';
 import { hashOf } from './hash';
 import type { Access, Audience, ComparedColumn, Intended, TableAccess, TargetAccess } from './intended';
+import { accessKey } from './outcomes';
 import type { SchemaMapping } from './schemas';
 
 /** The logins whose access to a table differs. */
@@ -51,10 +52,6 @@ export const withQueryNames = (granted: Granted, { skipped }: Intended, { queryN
     absentLogins: skipped.flatMap(({ login, reason }) => (login && !reason ? login : [])),
   },
 });
-
-/** The same text exactly for the same access. */
-export const accessKey = ({ read, write, filter, masks, hidden, restrictsNewColumns }: Access): string =>
-  JSON.stringify([read, write, filter, [...masks], hidden, Boolean(restrictsNewColumns)]);
 
 export const readsDigest = ({ reads }: TableAccess): string | undefined =>
   reads && hashOf(reads.map(({ object, columns }) => [object, columns]));

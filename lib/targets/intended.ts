@@ -7,6 +7,7 @@ import type { Column, DataObject, State } from '../model/state';
 import type { TargetMapping, Report, Skipped } from '../model/targets';
 import { findObject } from '../model/tree';
 import { quote } from '../model/values';
+import { type AttributeValues, valuesWithin, withValues } from './attribute-values';
 import type { Audience, Audiences } from './audiences';
 import { withEngineViews } from './engine-views';
 import { Logins, type Unmapped } from './logins';
@@ -50,10 +51,11 @@ export interface Intended {
   /** Our names of the users who have each login. */
   readonly usersOf: ReadonlyMap<string, readonly string[]>;
   /**
-   * For each attribute that a filter or mask of `tables` names, the sorted values of each login that has any. A login's
-   * filters and masks are the same whatever its values, so an engine looks them up for the login that queries.
+   * For each attribute that a filter or mask of `tables` names, the sorted values of each login that has any and is
+   * under such a filter or mask. A login's filters and masks are the same whatever its values, so an engine looks them
+   * up for the login that queries.
    */
-  readonly attributes?: ReadonlyMap<string, ReadonlyMap<string, readonly string[]>>;
+  readonly attributes?: AttributeValues;
   /** The logins whose users an import made, and that no role, group, policy or pair names. */
   readonly unmanaged?: ReadonlySet<string>;
   /** Our users who have no login. */
@@ -174,7 +176,7 @@ export function* intendedAccess(
   );
   const names = [...usersOf.keys()].sort(byText);
   const access = { tables, logins: names, usersOf, unmanaged, skipped, reports, audiences, mapping };
-  return yield* forLogins(access, circumstances.logins);
+  return yield* forLogins(yield* withValues(access, state), circumstances.logins);
 }
 
 /** Leaves out the logins that the engine lacks, and lists their users as skipped. */
@@ -202,6 +204,7 @@ export function* forLogins(access: TargetAccess, known: ReadonlySet<string> | un
     tables,
     logins,
     usersOf: new Map([...usersOf].filter(([login]) => exists(login))),
+    attributes: yield* valuesWithin(tables, audiences, access.attributes),
     skipped: [...access.skipped, ...missing].sort((a, b) => byText(a.user, b.user)),
     reports: access.reports
       .map((report) => (report.logins ? { ...report, logins: report.logins.filter(exists) } : report))

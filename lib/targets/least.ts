@@ -1,10 +1,11 @@
 /** The least of two accesses of one login to one table: the one that was given, and the latest. */
 import { maskKey } from '../model/masks';
-import { byText, normalize } from '../model/names';
+import { normalize } from '../model/names';
 import { checkFilter } from '../model/sql';
 import type { ColumnRef } from '../model/state';
 import { distinct, isEqual } from '../model/values';
 import type { Mask } from '../model/vocabulary';
+import { allOf, conjunctsOf } from './filter-logic';
 import { type Access, NO_ACCESS } from './outcomes';
 
 const SHOWS_WHAT_IS_NULL: readonly Mask[] = ['REDACT', 'HASH', 'LAST_4'];
@@ -13,15 +14,6 @@ const SHOWS_WHAT_IS_NULL: readonly Mask[] = ['REDACT', 'HASH', 'LAST_4'];
 export function leastMask(one: Mask, other: Mask): Mask {
   if (maskKey(one) === maskKey(other)) return other;
   return SHOWS_WHAT_IS_NULL.includes(one) && SHOWS_WHAT_IS_NULL.includes(other) ? 'REDACT' : 'NULLIFY';
-}
-
-const conjunctsOf = ({ filter, conjuncts }: Access): readonly string[] =>
-  conjuncts ?? (filter === null ? [] : [filter]);
-
-function allOf(filters: readonly string[]): Pick<Access, 'filter' | 'conjuncts'> {
-  const conjuncts = distinct(filters).sort(byText);
-  if (conjuncts.length < 2) return { filter: conjuncts[0] ?? null, conjuncts: undefined };
-  return { filter: conjuncts.map((filter) => `(${filter})`).join(' AND '), conjuncts };
 }
 
 /** `columns` are the table's, in order. Filters that together pass the limits on an expression refuse the read. */

@@ -1,13 +1,22 @@
 /** Takes from what an engine was given all that the latest revision takes away, and adds nothing. */
 import { both, either, minus, NOBODY, type Task, type UserSet } from '../engine';
-import { groupBy, reachable, remember } from '../model/maps';
-import { byText, parseName } from '../model/names';
+import { reachable, remember } from '../model/maps';
+import { parseName } from '../model/names';
 import { isEqual } from '../model/values';
 import type { Audience, Audiences } from './audiences';
-import { accessKey, type AccessDifference, type Granted, grantedOf, type GrantedTable, readsDigest } from './granted';
+import { type AccessDifference, type Granted, grantedOf, type GrantedTable, readsDigest } from './granted';
 import type { ComparedColumn, TableAccess, TargetAccess } from './intended';
 import { leastAccess, renamedAccess } from './least';
-import { type Access, namesUser, NO_ACCESS, type AudienceAccess, type LoginAccess } from './outcomes';
+import {
+  type Access,
+  accessKey,
+  type LoginAccess,
+  namesUser,
+  NO_ACCESS,
+  outcomesFrom,
+  partsOf,
+  unionOf,
+} from './outcomes';
 import { schemaNamer } from './schemas';
 
 export interface Narrowed {
@@ -18,11 +27,6 @@ export interface Narrowed {
   /** Where the latest access is less than was given. The entries of `Granted.revoked` are among these. */
   readonly losses: readonly AccessDifference[];
 }
-
-const partsOf = ({ outcomes }: TableAccess): LoginAccess[] =>
-  outcomes.map(({ audience, ...access }) => ({ set: audience.set, access }));
-
-const unionOf = (parts: readonly LoginAccess[]): UserSet => parts.reduce((all, { set }) => either(all, set), NOBODY);
 
 /** Each set of logins that has one access in the first list and one in the second. A list gives none to those whom it lacks. */
 function* crossJoin(
@@ -41,14 +45,6 @@ function* crossJoin(
   }
   const listed = unionOf(first);
   for (const { set, access } of second) if (minus(set, listed)) yield [minus(set, listed), NO_ACCESS, access];
-}
-
-/** One outcome for each distinct access, in an order that does not depend on that of the parts. */
-function outcomesFrom(parts: readonly LoginAccess[], audiences: Audiences): AudienceAccess[] {
-  const giving = parts.filter(({ set, access }) => set && (access.read || access.write));
-  return [...groupBy(giving, ({ access }) => accessKey(access))]
-    .sort(([a], [b]) => byText(a, b))
-    .map(([, some]) => ({ ...(some[0]?.access ?? NO_ACCESS), audience: audiences.of(unionOf(some)) }));
 }
 
 const identityOf = ({ name, originalName }: ComparedColumn): string => originalName ?? name;

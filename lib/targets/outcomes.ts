@@ -1,9 +1,9 @@
 import { both, either, minus, NOBODY, type TableVerdict, type UserSet } from '../engine';
-import { remember } from '../model/maps';
+import { groupBy, remember } from '../model/maps';
 import { maskKey } from '../model/masks';
 import { byText } from '../model/names';
 import type { Mask } from '../model/vocabulary';
-import type { Audience } from './audiences';
+import type { Audience, Audiences } from './audiences';
 import type { Logins } from './logins';
 
 /** What one login may do with one table or view. Without `read` there is no filter, mask or hidden column. */
@@ -44,7 +44,26 @@ export const isHashed = ({ masks }: Access): boolean => masks.size > 0 && [...ma
 export const namesUser = ({ filter, masks }: Access): boolean =>
   [filter ?? '', ...Array.from(masks.values(), maskKey)].some((text) => /current_user/i.test(text));
 
-function split(
+/** The same text exactly for the same access. */
+export const accessKey = ({ read, write, filter, masks, hidden, restrictsNewColumns }: Access): string =>
+  JSON.stringify([read, write, filter, [...masks], hidden, Boolean(restrictsNewColumns)]);
+
+export const partsOf = ({ outcomes }: { readonly outcomes: readonly AudienceAccess[] }): LoginAccess[] =>
+  outcomes.map(({ audience, ...access }) => ({ set: audience.set, access }));
+
+export const unionOf = (parts: readonly LoginAccess[]): UserSet =>
+  parts.reduce((all, { set }) => either(all, set), NOBODY);
+
+/** One outcome for each distinct access, in an order that does not depend on that of the parts. */
+export function outcomesFrom(parts: readonly LoginAccess[], audiences: Audiences): AudienceAccess[] {
+  const giving = parts.filter(({ set, access }) => set && (access.read || access.write));
+  return [...groupBy(giving, ({ access }) => accessKey(access))]
+    .sort(([a], [b]) => byText(a, b))
+    .map(([, some]) => ({ ...(some[0]?.access ?? NO_ACCESS), audience: audiences.of(unionOf(some)) }));
+}
+
+/** Changes the access of the logins in `by`. */
+export function split(
   parts: readonly LoginAccess[],
   by: UserSet,
   change: (access: Access) => Partial<Access>,

@@ -24,6 +24,9 @@ export const checkFilter = checking('filter', (sql) => {
   return sql;
 });
 
+/** For a target's row filter. It may join hundreds of checked filters, so its length has no limit. */
+export const checkJoinedFilter = checking('filter', (sql) => sql, true);
+
 export const isValue = ({ name, quoted }: ColumnRef): boolean => (quoted ? name : name.toLowerCase()) === 'value';
 
 /** The checked mask expression, or a sentence that says why it is refused. */
@@ -37,12 +40,16 @@ export const checkMask = checking('mask expression', (sql) => {
 /** Parsing is slow, and thousands of tables share a few expressions. */
 const MOST_REMEMBERED = 10_000;
 
-function checking(what: string, finish: (sql: CheckedSql) => CheckedSql): (text: string) => CheckedSql | string {
+function checking(
+  what: string,
+  finish: (sql: CheckedSql) => CheckedSql,
+  isJoined = false,
+): (text: string) => CheckedSql | string {
   const known = new Map<string, CheckedSql | string>();
   const check = (text: string): CheckedSql | string => {
     const { SqlError } = loaded();
     try {
-      const { tree, columns, attributes, tags } = parse(text.trim());
+      const { tree, columns, attributes, tags } = parse(text.trim(), isJoined);
       return finish({
         tree,
         columns: [...columns.values()],
@@ -97,10 +104,11 @@ interface Parsed extends Pick<Converter, 'columns' | 'attributes' | 'tags'>, Pic
   readonly tokens: readonly PgQuery.ScanToken[];
 }
 
-function parse(text: string): Parsed {
+function parse(text: string, isJoined = false): Parsed {
   const { parseSync, scanSync } = loaded();
   if (text === '') throw new NotAllowed('it is empty');
-  if (text.length > LIMITS.sqlLength) throw new NotAllowed(`it is longer than ${LIMITS.sqlLength} characters`);
+  if (!isJoined && text.length > LIMITS.sqlLength)
+    throw new NotAllowed(`it is longer than ${LIMITS.sqlLength} characters`);
   // The parser would stop reading at a NUL.
   if (/(?![\t\n\r])\p{Cc}/u.test(text)) throw new NotAllowed('it holds a control character');
   // The parser rescans a run of operator characters from each one, which is quadratic.

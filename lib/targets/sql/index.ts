@@ -1,5 +1,5 @@
 import { normalize } from '../../model/names';
-import { checkFilter, checkMask, isValue } from '../../model/sql';
+import { checkJoinedFilter, checkMask, isValue } from '../../model/sql';
 import type { CheckedSql } from '../../model/sql/expression';
 import type { ColumnRef } from '../../model/state';
 import { quote } from '../../model/values';
@@ -51,7 +51,7 @@ export function printFilter(
   querier: Querier = {},
 ): Printed {
   const printer = new Printer(dialect, (ref) => resolve(dialect, columns, ref), querier);
-  return attempt(printer, 'FALSE', () => printer.condition(parsed(checkFilter(filter)).tree));
+  return attempt(printer, 'FALSE', () => printer.condition(parsed(checkJoinedFilter(filter)).tree));
 }
 
 /** What stands in a masked column's place. `columns` are all those of its table, which a `WHEN` may name. */
