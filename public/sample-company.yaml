@@ -57,10 +57,10 @@ users:
   - { name: rosa.delgado }
   - { name: sam.whitaker }
   - { name: sofia.almeida }
-  - { name: teo.marin }
+  - { name: teo.marin, attributes: { level: trainee } }
   - { name: tess.vandenberg }
   - { name: tomas.lindqvist }
-  - { name: tyler.brooks }
+  - { name: tyler.brooks, comment: 'New in sales, and has no region yet' }
   - { name: viktor.petrov }
   - { name: wanjiru.kamau }
   - { name: wei.zhang }
@@ -75,6 +75,7 @@ groups:
     users: [ingrid.solberg]
   - name: finance
     comment: The finance department
+    attributes: { department: finance }
     roles: [analyst]
     groups: [controllers, planning]
   - name: controllers
@@ -89,24 +90,29 @@ groups:
     groups: [sales, marketing, customer_care]
   - name: sales
     comment: Store and online sales
+    attributes: { department: sales }
     roles: [analyst]
     groups: [sales_europe, sales_america]
+    users: [tyler.brooks]
   - name: sales_europe
-    roles: [eu_staff]
+    attributes: { region: EU }
     users: [lena.brandt, mateo.ruiz, zoë.janssen, piotr.kowal, glen.armstrong]
   - name: sales_america
-    roles: [us_staff]
-    users: [carla.jimenez, derek.walsh, naomi.fields, tyler.brooks, glen.armstrong]
+    attributes: { region: US }
+    users: [carla.jimenez, derek.walsh, naomi.fields, glen.armstrong]
   - name: marketing
     comment: Brand, campaigns and loyalty
+    attributes: { department: marketing }
     roles: [marketer]
     users: [mia.castellano, jonas.weber, aisha.bello, felix.durand, hana.novak]
   - name: customer_care
     comment: Answer customers by phone, chat and mail
+    attributes: { department: customer_care }
     roles: [support_agent]
     users: [sam.whitaker, rosa.delgado, emeka.nwosu, freya.dahl, kiran.patel]
   - name: operations
     comment: Buying, warehouses and transport
+    attributes: { department: operations }
     roles: [supply_planner]
     users: [bruno.costa, elif.demir, hamish.reid, wanjiru.kamau, oskar.nyberg]
   - name: data
@@ -114,18 +120,22 @@ groups:
     groups: [data_platform, analytics, data_science]
   - name: data_platform
     comment: Run the lakehouse, the streams and the pipelines
+    attributes: { department: data_platform }
     roles: [data_engineer, platform_tagging]
     users: [tess.vandenberg, ravi.iyer, noor.haddad, viktor.petrov, chloe.martin]
   - name: analytics
     comment: Build the marts and dashboards
+    attributes: { department: analytics }
     roles: [analyst, platform_tagging]
     users: [dora.kiss, ethan.cho, imani.clarke, marco.bellini, sofia.almeida]
   - name: data_science
     comment: Forecasts, recommendations and fraud
+    attributes: { department: data_science }
     roles: [data_scientist, platform_tagging]
     users: [wei.zhang, amara.diallo, lars.eriksen, leila.farahani]
   - name: people_team
     comment: Human resources and payroll
+    attributes: { department: people }
     roles: [hr_partner]
     users: [helen.osei, joao.pires, astrid.berg]
   - name: governance_office
@@ -175,7 +185,6 @@ roles:
       - { type: TABLE, fullName: shop.accounts.login_attempts, deny: [SELECT_TABLE] }
   - name: supply_planner
     grants:
-      - { type: SCHEMA, fullName: lakehouse.supply_chain, allow: [SELECT_TABLE] }
       - { type: SCHEMA, fullName: streams.logistics, allow: [CONSUME_TOPIC] }
   - name: data_engineer
     comment: Works on raw data, through a policy
@@ -185,12 +194,9 @@ roles:
   - name: data_scientist
     grants:
       - { type: CATALOG, fullName: ml, allow: [USE_CATALOG, USE_SCHEMA, MODIFY_TABLE, USE_MODEL, EXECUTE_FUNCTION] }
-      - { type: SCHEMA, fullName: lakehouse.product, allow: [SELECT_TABLE] }
   - name: hr_partner
     grants:
       - { type: CATALOG, fullName: people, allow: [USE_CATALOG, USE_SCHEMA, MODIFY_TABLE] }
-  - { name: eu_staff, comment: Sees European rows of regional tables }
-  - { name: us_staff, comment: Sees American rows of regional tables }
   - name: auditor
     grants:
       - { type: CATALOG, fullName: lakehouse, allow: [USE_CATALOG] }
@@ -250,7 +256,10 @@ tags:
     comment: The kind of personal data in a column
     allowedValues: [name, email, phone, address, birth_date, national_id, bank_account]
   - { name: layer, allowedValues: [raw, curated, mart], locked: true, comment: How far the data has been refined }
-  - { name: regional, allowedValues: [], comment: 'Rows belong to a sales region, named in the column region' }
+  - { name: regional, allowedValues: [], comment: Each row belongs to a sales region }
+  - { name: region, allowedValues: [], comment: The column that names a row's sales region }
+  - { name: department, comment: The department that works with it }
+  - { name: erasable, allowedValues: [], comment: Has rows of customers who asked to be forgotten }
   - { name: casework, allowedValues: [], comment: 'Customer cases, open or closed' }
   - { name: shared_with, allowedValues: [carriers, suppliers], delegated: true, comment: Outsiders who may read it }
   - { name: legal_hold, allowedValues: [], comment: Must not change until the legal team says so }
@@ -288,16 +297,17 @@ objects:
   - type: TABLE
     fullName: lakehouse.finance.orders
     comment: One row for each paid order
-    tags: [certified, regional]
+    tags: [certified, regional, erasable]
     in: [net_revenue]
     columns:
       - { name: order_id, dataType: bigint }
       - { name: customer_id, dataType: bigint }
-      - { name: region, dataType: varchar }
+      - { name: region, dataType: varchar, tags: [region] }
       - { name: ordered_at, dataType: timestamp }
       - { name: net_amount, dataType: 'decimal(18,2)' }
       - { name: tax_amount, dataType: 'decimal(18,2)' }
       - { name: currency, dataType: varchar }
+      - { name: erased_on, dataType: date }
       - { name: billing_email, dataType: varchar, tags: [pii=email] }
   - type: TABLE
     fullName: lakehouse.finance.invoices
@@ -597,7 +607,7 @@ objects:
     columns:
       - { name: transaction_id, dataType: bigint }
       - { name: store_id, dataType: bigint }
-      - { name: region, dataType: varchar }
+      - { name: region, dataType: varchar, tags: [region] }
       - { name: sold_at, dataType: timestamp }
       - { name: total_amount, dataType: 'decimal(18,2)' }
       - { name: member_id, dataType: bigint }
@@ -616,7 +626,7 @@ objects:
     columns:
       - { name: return_id, dataType: bigint }
       - { name: transaction_id, dataType: bigint }
-      - { name: region, dataType: varchar }
+      - { name: region, dataType: varchar, tags: [region] }
       - { name: returned_on, dataType: date }
       - { name: sku, dataType: varchar }
       - { name: reason, dataType: varchar }
@@ -635,7 +645,7 @@ objects:
     tags: [regional]
     columns:
       - { name: store_id, dataType: bigint }
-      - { name: region, dataType: varchar }
+      - { name: region, dataType: varchar, tags: [region] }
       - { name: counted_on, dataType: date }
       - { name: visitor_count, dataType: integer }
   - type: TABLE
@@ -643,7 +653,7 @@ objects:
     tags: [regional]
     columns:
       - { name: store_id, dataType: bigint }
-      - { name: region, dataType: varchar }
+      - { name: region, dataType: varchar, tags: [region] }
       - { name: period_number, dataType: integer }
       - { name: target_amount, dataType: 'decimal(18,2)' }
   - type: TABLE
@@ -669,7 +679,7 @@ objects:
     columns:
       - { name: account_id, dataType: bigint }
       - { name: company, dataType: varchar }
-      - { name: region, dataType: varchar }
+      - { name: region, dataType: varchar, tags: [region] }
       - { name: contact_name, dataType: varchar, tags: [pii=name] }
       - { name: contact_email, dataType: varchar, tags: [pii=email] }
       - { name: credit_limit_amount, dataType: 'decimal(18,2)' }
@@ -679,7 +689,7 @@ objects:
     columns:
       - { name: order_id, dataType: bigint }
       - { name: account_id, dataType: bigint }
-      - { name: region, dataType: varchar }
+      - { name: region, dataType: varchar, tags: [region] }
       - { name: ordered_at, dataType: timestamp }
       - { name: total_amount, dataType: 'decimal(18,2)' }
   - type: TABLE
@@ -738,7 +748,7 @@ objects:
     columns:
       - { name: order_id, dataType: bigint }
       - { name: marketplace, dataType: varchar }
-      - { name: region, dataType: varchar }
+      - { name: ship_to_region, dataType: varchar, tags: [region] }
       - { name: ordered_at, dataType: timestamp }
       - { name: total_amount, dataType: 'decimal(18,2)' }
   - type: TABLE
@@ -882,7 +892,7 @@ objects:
   - type: SCHEMA
     fullName: lakehouse.supply_chain
     comment: From the factory to the door
-    tags: [layer=curated]
+    tags: [layer=curated, department=operations]
     owners: [{ user: bruno.costa }]
     in: [goods]
   - type: TABLE
@@ -1038,7 +1048,7 @@ objects:
   - type: SCHEMA
     fullName: lakehouse.product
     comment: What we sell, and how people browse it
-    tags: [layer=curated]
+    tags: [layer=curated, department=data_science]
     in: [goods]
   - type: TABLE
     fullName: lakehouse.product.products
@@ -1353,7 +1363,7 @@ objects:
       - { name: sold_on, dataType: date }
       - { name: sku, dataType: varchar }
       - { name: store_id, dataType: bigint }
-      - { name: region, dataType: varchar }
+      - { name: region, dataType: varchar, tags: [region] }
       - { name: quantity, dataType: integer }
       - { name: net_amount, dataType: 'decimal(18,2)' }
   - type: TABLE
@@ -1362,7 +1372,7 @@ objects:
     columns:
       - { name: returned_on, dataType: date }
       - { name: sku, dataType: varchar }
-      - { name: region, dataType: varchar }
+      - { name: region, dataType: varchar, tags: [region] }
       - { name: quantity, dataType: integer }
       - { name: net_amount, dataType: 'decimal(18,2)' }
   - type: TABLE
@@ -1457,7 +1467,7 @@ objects:
     reads: [{ object: warehouse.marts.fct_sales, columns: [sold_on, region, net_amount] }]
     columns:
       - { name: sold_on, dataType: date }
-      - { name: region, dataType: varchar }
+      - { name: region, dataType: varchar, tags: [region] }
       - { name: net_amount, dataType: 'decimal(18,2)' }
       - { name: order_count, dataType: integer }
   - type: VIEW
@@ -1465,7 +1475,7 @@ objects:
     tags: [certified, regional]
     columns:
       - { name: store_id, dataType: bigint }
-      - { name: region, dataType: varchar }
+      - { name: region, dataType: varchar, tags: [region] }
       - { name: net_amount, dataType: 'decimal(18,2)' }
       - { name: target_amount, dataType: 'decimal(18,2)' }
   - type: VIEW
@@ -2142,6 +2152,13 @@ policies:
       actions: [SELECT_TABLE, MODIFY_TABLE, CONSUME_TOPIC, PRODUCE_TOPIC, READ_FILESET, WRITE_FILESET]
       role: data_engineer
     bindings: [{ tag: layer, selector: { type: TAG_VALUE, value: raw } }]
+  - name: departments_read_their_own
+    comment: One policy for every department. Tag a schema with one, and its people can read it
+    policyType: system_access_control
+    content:
+      action: SELECT_TABLE
+      subjects: { matching: [{ attributes: [{ name: department, tag: department }] }] }
+    bindings: [{ tag: department }]
   # To fix: the role partner lacks USE_SCHEMA on lakehouse.supply_chain.
   - name: carriers_read_shared
     comment: The parcel carrier reads what operations shares with it
@@ -2196,21 +2213,32 @@ policies:
       subjects: { everyone: true }
     bindings: [{ tag: legal_hold }]
 
-  # To fix: glen.armstrong is in both sales groups, so he comes under both filters.
-  - name: eu_rows
-    comment: European sales staff see European rows
+  - name: own_regions
+    comment: Sales staff see the rows of their own regions, and none until they have one
     policyType: system_row_filter
-    content: { filter: "region = 'EU'", role: eu_staff }
+    content:
+      filter: "has_attribute('region', column_tagged('region'))"
+      dimension: region
+      subjects: { groups: [sales] }
     bindings: [{ tag: regional }]
-  - name: us_rows
-    comment: American sales staff see American rows
+  - name: hide_erased_customers
+    comment: Orders stay in the books, but nobody sells to a customer who asked to be forgotten
     policyType: system_row_filter
-    content: { filter: "region = 'US'", role: us_staff }
-    bindings: [{ tag: regional }]
+    content: { filter: erased_on IS NULL, dimension: privacy, subjects: { groups: [commercial] } }
+    bindings: [{ tag: erasable }]
   - name: contractors_see_open_cases
     comment: The call centre sees only the cases that it can still work on
     policyType: system_row_filter
     content: { filter: "status IN ('new', 'open', 'waiting')", role: contractor }
+    bindings: [{ tag: casework }]
+  # To fix: teo.marin is a contractor and a trainee, and nothing says how the two filters combine.
+  - name: trainees_see_recent_tickets
+    comment: Trainees practise on the last 90 days
+    policyType: system_row_filter
+    content:
+      filter: "opened_at >= DATE '2026-10-01'"
+      subjects: { matching: [{ attributes: [{ name: level, values: [trainee] }] }] }
+      scope: { catalog: shop, schema: support, table: tickets }
     bindings: [{ tag: casework }]
 
   - name: hash_contact_details
@@ -2293,7 +2321,7 @@ tests:
     user: lena.brandt
     action: SELECT_TABLE
     object: warehouse.marts.fct_sales
-    expect: { reason: ALLOWED, filter: "region = 'EU'" }
+    expect: { reason: ALLOWED, filter: 'CAST("region" AS text) IN (''EU'')' }
   - name: support sees the end of a phone number
     user: sam.whitaker
     action: SELECT_TABLE

@@ -13,12 +13,12 @@ const DAY = 86_400_000;
 const served = apply(state, [...withAdministrator(state), ...refreshSample(state, LATER)]);
 
 describe('the sample company', () => {
-  it('has about 200 tables, 60 people, and 20 policies of every type', () => {
+  it('has about 200 tables, 60 people, and 22 policies of every type', () => {
     const types = [...walk(state.catalogs)].map(({ type }) => type);
     expect(types.filter((type) => type === 'TABLE').length).toBeCloseTo(200, -1.5);
     expect(types).toEqual(expect.arrayContaining(['VIEW', 'TOPIC', 'FILESET', 'MODEL', 'FUNCTION']));
     expect(state.users.byId.size).toBe(60);
-    expect(state.policies.byId.size).toBe(20);
+    expect(state.policies.byId.size).toBe(22);
     expect(new Set([...state.policies.byId.values()].map(({ type }) => type))).toEqual(new Set(POLICY_TYPES));
   });
 

@@ -106,8 +106,8 @@ test('the first fix of a conflict changes nobody’s access, and says so', async
 test('a search finds a finding by what its row shows and by its people, word by word', async () => {
   expect(await kindsFound({ q: 'masks disagree' })).toEqual(['AMBIGUOUS_MASK']);
   expect(await kindsFound({ q: 'bianca.rossi' })).toEqual(['BROKEN_FILTER']);
-  expect(await kindsFound({ q: 'glen eu_rows fct_sales' })).toEqual(['AMBIGUOUS_FILTER']);
-  expect(await kindsFound({ q: 'bianca.rossi eu_rows' })).toEqual([]);
+  expect(await kindsFound({ q: 'teo trainees_see tickets' })).toEqual(['AMBIGUOUS_FILTER']);
+  expect(await kindsFound({ q: 'bianca.rossi trainees_see' })).toEqual([]);
 });
 
 test('a refused decision leads to its own finding, not to a wider one on the same or a like-named table', async () => {

@@ -28,7 +28,7 @@ test('the list is filtered by tag, also one that only a condition names, and by 
     'nullify_identifiers',
   ]);
   const glens = await names({ subject: { kind: 'user', name: 'glen.armstrong' }, type: 'system_row_filter' });
-  expect(glens).toEqual(['eu_rows', 'us_rows']);
+  expect(glens).toEqual(['hide_erased_customers', 'own_regions']);
   expect(await names({ tag: 'nowhere' })).toEqual([]);
 });
 
@@ -45,7 +45,7 @@ test('the list sorts and filters by the reach that its rows show, and what has n
 });
 
 test('the list sorts and filters by the last change, and a draft’s edit has none', async () => {
-  const edited = sample.policies.byName.get('us_rows').id;
+  const edited = sample.policies.byName.get('own_regions').id;
   const audit = (id) => ({
     creator: 'bob',
     createTime: new Date(NOW - 100 * DAY_MS).toJSON(),
@@ -53,11 +53,11 @@ test('the list sorts and filters by the last change, and a draft’s edit has no
   });
   const context = contextOf(sample);
   context.requester.store.history.audits = async (_, ids) => new Map(ids.map((id) => [id, audit(id)]));
-  expect((await names({ sort: 'changed', desc: true }, context))[0]).toBe('us_rows');
-  expect(await names({ changed: { days: 7, within: true } }, context)).toEqual(['us_rows']);
-  expect(await names({ changed: { days: 90, within: false } }, context)).not.toContain('us_rows');
-  expect(await names({ changedBy: 'ann' }, context)).toEqual(['us_rows']);
+  expect((await names({ sort: 'changed', desc: true }, context))[0]).toBe('own_regions');
+  expect(await names({ changed: { days: 7, within: true } }, context)).toEqual(['own_regions']);
+  expect(await names({ changed: { days: 90, within: false } }, context)).not.toContain('own_regions');
+  expect(await names({ changedBy: 'ann' }, context)).toEqual(['own_regions']);
 
-  const state = apply(sample, [{ op: 'policy.update', name: 'us_rows', value: { comment: 'Drafted' } }]);
+  const state = apply(sample, [{ op: 'policy.update', name: 'own_regions', value: { comment: 'Drafted' } }]);
   expect((await answer({ ...context, state }, 'policies', { q: 'Drafted' })).items[0].lastChange).toBeUndefined();
 });
