@@ -24,6 +24,7 @@ const TONES: Readonly<Partial<Record<SecurityKind, Tone>>> = {
   SIGNED_OUT: 'neutral',
   INVITATION_VOIDED: 'warn',
   GROUPS_NOT_SYNCED: 'warn',
+  ATTRIBUTES_NOT_SYNCED: 'warn',
   WRITE_REFUSED: 'bad',
   EXPORTED: 'warn',
   HASH_KEY_RESET: 'warn',

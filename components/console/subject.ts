@@ -4,7 +4,7 @@ import { isEqual, isMapping } from '@/lib/model/values';
 const SUBJECT = [
   ...['key', 'id', 'name', 'object', 'user', 'source', 'revision', 'fix', 'refused'],
   ...['kind', 'kinds', 'relation', 'parent', 'severity', 'box', 'list'],
-  ...['action', 'at', 'activeRoles'],
+  ...['action', 'at', 'activeRoles', 'attribute', 'value'],
 ];
 
 const subjectOf = (queryKey: readonly unknown[]): unknown[] => {

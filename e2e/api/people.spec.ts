@@ -69,6 +69,61 @@ for (const [key, noun, fields, update, changed] of [
   });
 }
 
+for (const key of ['user', 'group']) {
+  test(`a ${key}'s attributes are set, added to and removed`, async ({ load }) => {
+    const api = await load(WORLD);
+    const path = `/${key}s/emea`;
+    const edit = async (...list) => (await api.put(path, updates(...list)))[key].attributes;
+    const created = await api.post(`/${key}s`, { name: 'emea', attributes: { region: ['fr', 'de'], unit: 'sales' } });
+    expect(created[key].attributes).toEqual({ region: ['de', 'fr'], unit: ['sales'] });
+    expect(
+      await edit(
+        ['addAttributeValues', { attribute: 'region', values: ["Côte d'Ivoire, 東", 'de'] }],
+        ['removeAttributeValues', { attribute: 'region', values: ['fr', 'never'] }],
+        ['setAttribute', { attribute: 'constructor', values: ['x'] }],
+        ['removeAttribute', { attribute: 'unit' }],
+      ),
+    ).toEqual({ region: ["Côte d'Ivoire, 東", 'de'], constructor: ['x'] });
+    await api.fails(
+      '400 IllegalArgument',
+      'PUT',
+      path,
+      updates(['setAttribute', { attribute: 'region', values: [''] }]),
+    );
+    await api.fails('400 IllegalArgument', 'POST', `/${key}s`, { name: 'other', attributes: { region: [1] } });
+    const emptied = ['region', 'constructor'].map((attribute) => ['setAttribute', { attribute, values: [] }]);
+    expect(await edit(...emptied)).toBeUndefined();
+  });
+}
+
+test("a user's attributes are shown to them, and to no other user who may not see them", async ({ load }) => {
+  const api = await load(WORLD);
+  const setting = (value) => updates(['setAttribute', { attribute: 'region', values: [value] }]);
+  await api.put('/users/alice', setting('eu'));
+  const [alice, bob] = [await asUser(api, 'alice'), await asUser(api, 'bob')];
+  expect((await alice.get('/users/alice')).user.attributes).toEqual({ region: ['eu'] });
+  await alice.fails('403 Forbidden', 'PUT', '/users/alice', setting('us'));
+  await bob.fails('403 Forbidden', 'GET', '/users/alice');
+  await empower(api, 'bob', undefined, 'manage_groups');
+  // A write that changes nothing is refused alike, so that it confirms no guess.
+  for (const guess of ['eu', 'us']) await bob.fails('403 Forbidden', 'PUT', '/users/alice', setting(guess));
+  expect((await bob.get('/users/alice')).user).not.toHaveProperty('attributes');
+  expect(JSON.stringify(await bob.get('/users?details=true'))).not.toContain('region');
+});
+
+test("a user's end date ends their tokens, and is removed again", async ({ load }) => {
+  const api = await load(WORLD);
+  const ending = (validUntil) => updates(['updateValidUntil', { validUntil }]);
+  const created = await api.post('/users', { name: 'temp', validUntil: '2090-01-31' });
+  expect(created.user).toMatchObject({ enabled: true, validUntil: '2090-01-31T00:00:00Z' });
+  const temp = await asUser(api, 'temp');
+  await temp.get('/users/temp');
+  await api.fails('400 IllegalArgument', 'PUT', '/users/temp', ending('2090-02-30'));
+  await api.put('/users/temp', ending('2020-01-01T09:00:00+01:00'));
+  expect((await temp.send('GET', '/users/temp')).status).toBe(401);
+  expect((await api.put('/users/temp', ending())).user).not.toHaveProperty('validUntil');
+});
+
 test("a group's members are users and groups", async ({ load }) => {
   const api = await load({ ...WORLD, groups: [...WORLD.groups, { name: 'eu' }] });
   const path = '/groups/finance/members';

@@ -25,6 +25,7 @@ export const SECURITY_LABELS = {
   IDENTITY_LINKED: 'Single sign-on linked',
   IDENTITY_UNLINKED: 'Single sign-on unlinked',
   GROUPS_NOT_SYNCED: 'Groups not updated',
+  ATTRIBUTES_NOT_SYNCED: 'Attributes not updated',
   UNLOCK_LINK_MADE: 'Unlock link made',
   WRITE_REFUSED: 'Change refused',
   EXPORTED: 'Exported',

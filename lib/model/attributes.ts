@@ -1,3 +1,4 @@
+import type { AttributesDef } from './definitions';
 import { append, NONE } from './maps';
 import type { Attributed, Entity, Id } from './state';
 
@@ -10,4 +11,13 @@ export function holdersByValue(holders: Iterable<Entity & Attributed>, attribute
   const byValue = new Map<string, Id[]>();
   for (const holder of holders) for (const value of ownValues(holder, attribute)) append(byValue, value, holder.id);
   return byValue;
+}
+
+export const valuesInDef = (attributes: AttributesDef | undefined, attribute: string): string[] =>
+  attributes && Object.hasOwn(attributes, attribute) ? [attributes[attribute] ?? []].flat() : [];
+
+/** A definition's `attributes` with these values for one of them. With no values, that one is left out. */
+export function withValues(attributes: AttributesDef | undefined, attribute: string, values: string[]): AttributesDef {
+  const others = Object.entries(attributes ?? {}).filter(([name]) => name !== attribute);
+  return Object.fromEntries(values.length > 0 ? [...others, [attribute, values]] : others);
 }

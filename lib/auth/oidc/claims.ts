@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import type { ClaimedAttributes } from '../../changes/authority/claimed-attributes';
 import type { Identity, SignOnFault } from '../../model/accounts';
 import { name as validName } from '../../model/definitions/fields';
 import { LIMITS } from '../../model/limits';
-import { isMapping, quote, type Mapping } from '../../model/values';
+import { isMapping, numberText, quote, type Mapping } from '../../model/values';
 import type { Provider } from './settings';
 
 /** A sign-on that is turned away. `fault` picks what the person is told, and the message goes to the security log. */
@@ -26,13 +27,21 @@ export interface IdentityClaims {
   readonly groups?: readonly string[];
   /** Why the provider's list of groups could not be read, if it has one. */
   readonly unread?: string;
+  readonly attributes: ClaimedAttributes;
+  /** Why each unreadable claim of an attribute could not be read. */
+  readonly unreadAttributes: readonly string[];
 }
 
+const valueOf = (claims: Mapping, claim: string): unknown =>
+  Object.hasOwn(claims, claim) ? (claims[claim] ?? undefined) : undefined;
+
+const isPointedTo = ({ _claim_names: names }: Mapping, claim: string): boolean =>
+  isMapping(names) && Object.hasOwn(names, claim);
+
 function groupsIn(claims: Mapping, claim: string): Pick<IdentityClaims, 'groups' | 'unread'> {
-  const given = Object.hasOwn(claims, claim) ? (claims[claim] ?? undefined) : undefined;
+  const given = valueOf(claims, claim);
   // With too many groups, Entra sends a pointer to them or only a flag.
-  const isPointedTo = isMapping(claims._claim_names) && Object.hasOwn(claims._claim_names, claim);
-  if (isPointedTo || (given === undefined && claims.hasgroups)) {
+  if (isPointedTo(claims, claim) || (given === undefined && claims.hasgroups)) {
     return { unread: `The provider left out the claim ${quote(claim)}, as there are too many groups` };
   }
   if (given === undefined) return {};
@@ -42,6 +51,44 @@ function groupsIn(claims: Mapping, claim: string): Pick<IdentityClaims, 'groups'
   // What cannot be a name is the value of no group here, but a list of nothing else is not an empty list.
   const groups = values.flatMap((value) => validName.safeParse(value).data ?? []);
   return groups.length === 0 && values.length > 0 ? malformed : { groups };
+}
+
+const isUnverified = (claims: Mapping, claim: string): boolean => claim === 'email' && claims.email_verified !== true;
+
+/** A claim's values, or the words that say why they cannot be read. Nothing if it is absent. */
+function valuesIn(claims: Mapping, claim: string): string[] | string | undefined {
+  if (isPointedTo(claims, claim)) return 'was left out by the provider, which sent only a pointer to it';
+  const given = valueOf(claims, claim);
+  if (given === undefined) return undefined;
+  if (isUnverified(claims, claim)) return 'is not verified';
+  const list: unknown[] = [given].flat();
+  if (list.length > LIMITS.attributeValues) return `has more than ${numberText(LIMITS.attributeValues)} values`;
+  const values = [];
+  for (const each of list) {
+    // JSON has already rounded a larger number, and the result could be someone else's value.
+    const isScalar = typeof each === 'string' || typeof each === 'boolean' || Number.isSafeInteger(each);
+    const text = isScalar ? String(each).trim() : undefined;
+    if (text === '') continue;
+    const value = validName.safeParse(text).data;
+    if (value === undefined) return 'is not a value or a list of values';
+    values.push(value);
+  }
+  return values;
+}
+
+function attributesIn(
+  claims: Mapping,
+  { attributeClaims }: Provider,
+): Pick<IdentityClaims, 'attributes' | 'unreadAttributes'> {
+  const read = Array.from(attributeClaims, ([name, claim]) => ({ name, claim, values: valuesIn(claims, claim) }));
+  return {
+    attributes: new Map(
+      read.map(({ name, values }) => [name, typeof values === 'string' ? 'unreadable' : (values ?? 'absent')]),
+    ),
+    unreadAttributes: read.flatMap(({ claim, values }) =>
+      typeof values === 'string' ? `The claim ${quote(claim)} ${values}` : [],
+    ),
+  };
 }
 
 /** Only `hd` says that an organization manages a Google account: anyone can make one with an address of any domain. */
@@ -62,7 +109,6 @@ export function readClaims(provider: Provider, claims: Mapping): IdentityClaims 
   const subject = Subject.safeParse(claims.sub).data;
   if (subject === undefined) throw new TurnedAway('BadClaims', `${quote(claims.sub)} is not a subject`);
   requireDomain(provider, claims);
-  const isUnverified = nameClaim === 'email' && claims.email_verified !== true;
-  const name = isUnverified ? undefined : validName.safeParse(claims[nameClaim]).data;
-  return { identity: { issuer, subject }, name, ...groupsIn(claims, groupsClaim) };
+  const name = isUnverified(claims, nameClaim) ? undefined : validName.safeParse(claims[nameClaim]).data;
+  return { identity: { issuer, subject }, name, ...groupsIn(claims, groupsClaim), ...attributesIn(claims, provider) };
 }

@@ -1,3 +1,4 @@
+import { name as validName } from '../../model/definitions/fields';
 import { Refusal } from '../../model/faults';
 import { type Environment, quote } from '../../model/values';
 
@@ -8,6 +9,8 @@ export interface Provider {
   readonly scope: string;
   readonly nameClaim: string;
   readonly groupsClaim: string;
+  /** For each attribute that single sign-on gives, its claim. */
+  readonly attributeClaims: ReadonlyMap<string, string>;
   /** On the button. */
   readonly label: string;
   /** Where anyone whom the provider knows becomes a user, whatever their groups. */
@@ -24,6 +27,7 @@ const NAMES = [
   'SCOPE',
   'NAME_CLAIM',
   'GROUPS_CLAIM',
+  'ATTRIBUTE_CLAIMS',
   'LABEL',
   'METALAKE',
   'HOSTED_DOMAIN',
@@ -43,6 +47,21 @@ function domainsIn(given: string | undefined, issuer: string): string[] | undefi
   const domains = given.split(',').map((domain) => domain.trim().toLowerCase());
   if (domains.every((domain) => /^[a-z\d-]+(\.[a-z\d-]+)+$/.test(domain))) return domains;
   refuse(`${setting} must be a domain such as example.com, or several with commas between, not ${quote(given)}.`);
+}
+
+/** Reads `department, region=sales_regions`. */
+function attributeClaimsIn(given: string | undefined): Map<string, string> {
+  const setting = `${PREFIX}ATTRIBUTE_CLAIMS`;
+  const claims = new Map<string, string>();
+  for (const entry of given?.split(',').filter((each) => each.trim()) ?? []) {
+    const [written, claim = written] = entry.split(/=(.*)/s).map((part) => part.trim());
+    const attribute = validName.safeParse(written).data;
+    if (attribute === undefined || !claim)
+      refuse(`${setting} must list claims, as in department,region=sales_regions, but has ${quote(entry.trim())}.`);
+    if (claims.has(attribute)) refuse(`${setting} names the attribute ${quote(attribute)} twice.`);
+    claims.set(attribute, claim);
+  }
+  return claims;
 }
 
 /** Nothing if no variable is set. Half a setting, or a misspelt one, is refused. */
@@ -72,6 +91,7 @@ export function providerIn(env: Environment): Provider | undefined {
     // Google sends no `preferred_username`.
     nameClaim: optional('NAME_CLAIM') ?? (hostedDomains ? 'email' : 'preferred_username'),
     groupsClaim: optional('GROUPS_CLAIM') ?? 'groups',
+    attributeClaims: attributeClaimsIn(optional('ATTRIBUTE_CLAIMS')),
     label: optional('LABEL') ?? 'single sign-on',
     metalake: optional('METALAKE'),
   };

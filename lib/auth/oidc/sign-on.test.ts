@@ -1,6 +1,7 @@
 import '@/test/cheap-hashes.js';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { serverWith, sessionOf, write } from '@/test/accounts';
+import { describeUser } from '../../model/describe';
 import { nameOf } from '../../model/state';
 import { ADMINISTRATOR as admin } from '../../store';
 import { syncActor } from '../../store/actor';
@@ -209,3 +210,104 @@ test.each([
   [{ TAGWARDEN_OIDC_HOSTED_DOMAIN: '*' }, 'must be a domain'],
   [{ TAGWARDEN_OIDC_SCOPE: 'profile' }, 'must hold "openid"'],
 ])('the settings %j are refused', (more, message) => expect(() => providerIn({ ...env, ...more })).toThrow(message));
+
+describe('mapped claims', () => {
+  const mappedBy = (setting) => providerIn({ ...env, TAGWARDEN_OIDC_ATTRIBUTE_CLAIMS: setting });
+  const mapped = mappedBy('unit, region = https://id.example/regions?v=2,');
+  const REGIONS = 'https://id.example/regions?v=2';
+  const ann = async () => {
+    const { state } = await server.store.current('prod');
+    return describeUser(state, state.users.byName.get('ann'));
+  };
+  async function attributesAfter(more, groups = ['finance'], by = mapped) {
+    expect(await nameIn(signOn(by, claims('ann', groups, more)))).toBe('ann');
+    return (await ann()).attributes;
+  }
+  const logged = async () =>
+    (
+      await server.database.use(({ securityEvent }) =>
+        securityEvent.findMany({ where: { kind: 'ATTRIBUTES_NOT_SYNCED' } }),
+      )
+    ).map(({ detail }) => detail);
+  const deny = (subjects) =>
+    write({
+      op: 'policy.create',
+      value: {
+        name: 'no',
+        policyType: 'system_access_control',
+        content: { effect: 'DENY', actions: ['SELECT_TABLE'], subjects },
+      },
+    });
+  const TEMPS = { matching: [{ attributes: [{ name: 'unit', values: ['temp'] }] }] };
+
+  test('become attributes, and a value that leaves its claim is taken back unless a person gave it too', async () => {
+    expect(await attributesAfter({ unit: 7, [REGIONS]: ["O'Hare, 東", ' eu ', ''] })).toEqual({
+      region: ["O'Hare, 東", 'eu'],
+      unit: ['7'],
+    });
+    await write({ op: 'user.update', name: 'ann', value: { attributes: { region: ['eu', 'us'], unit: '7' } } });
+    expect(await attributesAfter({ unit: 7, [REGIONS]: ['us', 'apac'] })).toEqual({
+      region: ['apac', 'us'],
+      unit: ['7'],
+    });
+    const { revision } = await server.store.current('prod');
+    await attributesAfter({ unit: '7', [REGIONS]: ['apac', 'us', 'us'] });
+    expect((await server.store.current('prod')).revision).toBe(revision);
+    expect(await attributesAfter({ [REGIONS]: [] })).toEqual({ region: ['us'] });
+    expect([(await ann()).origins, await logged()]).toEqual([undefined, []]);
+  });
+
+  test('are taken back once the setting no longer maps them', async () => {
+    await attributesAfter({ unit: 'sales' });
+    expect(await attributesAfter({ unit: 'sales' }, ['finance'], provider)).toBeUndefined();
+  });
+
+  test('keep a value that restricts until its claim plainly lacks it', async () => {
+    await deny(TEMPS);
+    await attributesAfter({ unit: ['temp', 'sales'] });
+    expect(await attributesAfter({})).toEqual({ unit: ['temp'] });
+    expect(await logged()).toEqual(['No claim confirms "unit". The values that restrict them stay']);
+    expect(await attributesAfter({ unit: 'sales' })).toEqual({ unit: ['sales'] });
+  });
+
+  test.each([[{ unit: { name: 'temp' } }], [{ unit: [2 ** 60] }], [{ _claim_names: { unit: 'src1' } }]])(
+    '%j admits no newcomer, and gives nothing new while it may hide a restriction',
+    async (more) => {
+      await deny(TEMPS);
+      expect(await signOn(mapped, claims('ann', ['finance'], more))).toBe('BadClaims');
+      await attributesAfter({ unit: 'sales' });
+      expect(await attributesAfter({ ...more, [REGIONS]: 'eu' }, ['finance', 'Zürich'])).toBeUndefined();
+      expect(await groupsOf('ann')).toEqual(['finance']);
+      expect(await logged()).toEqual([expect.stringMatching(/^The claim "unit" .*Not given new values of "region"/)]);
+    },
+  );
+
+  test.each([
+    ['a matching entry', { matching: [{ groups: ['finance'] }] }],
+    ['its attribute', TEMPS],
+  ])('a group that restricts through %s is not left on an unclear claim', async (_, subjects) => {
+    await write({ op: 'group.update', name: 'finance', value: { attributes: { unit: 'temp' } } });
+    await deny(subjects);
+    await arrive('ann', ['finance']);
+    await arrive('ann', ['Zürich', '/hr/temps']);
+    expect(await groupsOf('ann')).toContain('finance');
+  });
+
+  test('take no address that the provider has not verified', async () => {
+    const by = mappedBy('email');
+    const email = 'ann@acme.example';
+    expect(await attributesAfter({ email, email_verified: true }, ['finance'], by)).toEqual({ email: [email] });
+    expect(await attributesAfter({ email }, ['finance'], by)).toBeUndefined();
+  });
+
+  test('are refused in a setting that cannot be read', () => {
+    expect(() => mappedBy('unit=')).toThrow('but has "unit="');
+    expect(() => mappedBy('unit, unit=ou')).toThrow('names the attribute "unit" twice');
+  });
+});
+
+test('someone whose end date has come cannot sign on', async () => {
+  await arrive('ann', ['finance']);
+  await write({ op: 'user.update', name: 'ann', value: { validUntil: '2020-01-01' } });
+  expect(await arrive('ann', ['finance'])).toBe('Disabled');
+});

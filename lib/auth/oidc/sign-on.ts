@@ -1,4 +1,4 @@
-/** From a provider's verified claims to a session. On the way the user is created, and their synced groups follow. */
+/** From a provider's verified claims to a session. On the way the user is created, and their synced groups and attributes follow. */
 import { syncedGroups, syncOf, type SigningIn } from '../../changes/authority/sync';
 import type { SignOnFault } from '../../model/accounts';
 import type { Change } from '../../model/change';
@@ -11,7 +11,7 @@ import { ADMINISTRATOR_NAME, getStore, type Snapshot, type Store } from '../../s
 import { syncActor } from '../../store/actor';
 import { beginSession, type Proof } from '../sessions';
 import { readClaims, TurnedAway, type IdentityClaims } from './claims';
-import { describeUncertain, sampleOf } from './uncertain';
+import { describeUncertain, describeUnsynced, sampleOf } from './uncertain';
 import { describeIdentity, finishLinking } from './linking';
 import type { Provider } from './settings';
 
@@ -22,15 +22,16 @@ async function sync(
   live: Snapshot,
   arrival: SigningIn,
   name: string,
-  { groups }: IdentityClaims,
+  { groups, attributes }: IdentityClaims,
   then?: Then,
 ): Promise<void> {
-  const changes = ({ state }: Snapshot): Change[] => syncOf(state, arrival, groups).changes;
-  if (changes(live).length === 0) return;
+  const changes = ({ state }: Snapshot): Change[] => syncOf(state, arrival, groups, attributes).changes;
+  const what = distinct(changes(live).map(({ op }) => (op === 'user.update' ? 'attributes' : 'groups'))).join(' and ');
+  if (!what) return;
   const provenance = {
     route: 'single sign-on',
-    message: 'id' in arrival ? `Synced the groups of ${name}` : `Created user ${name}`,
-    reason: "The identity provider's groups changed.",
+    message: 'id' in arrival ? `Synced the ${what} of ${name}` : `Created user ${name}`,
+    reason: `The identity provider's ${what} changed.`,
   };
 
   await getStore().write(syncActor(live.metalakeId, arrival), live.state.name, changes, provenance, then);
@@ -54,8 +55,9 @@ async function welcoming({ metalake }: Provider, { groups = [] }: IdentityClaims
 async function enrol(live: Snapshot, claims: IdentityClaims): Promise<TurnedAway | undefined> {
   const { identity, name } = claims;
   const { metalakeId, state } = live;
-  // They are in groups that may restrict them, and a new user would be in none.
-  if (claims.unread) return new TurnedAway('BadClaims', claims.unread);
+  // They have groups or values that may restrict them, and a new user would have none.
+  const unread = claims.unread ?? claims.unreadAttributes[0];
+  if (unread) return new TurnedAway('BadClaims', unread);
   if (name === undefined) return new TurnedAway('NoName', 'the provider gave no name that can be used');
   const taken = new TurnedAway('NameTaken', `the name ${quote(name)} is taken in ${quote(state.name)}, and not linked`);
   if (name === ADMINISTRATOR_NAME || state.users.byName.has(name)) return taken;
@@ -93,8 +95,13 @@ async function admit(provider: Provider, claims: IdentityClaims): Promise<Proof>
   for (const { metalake, metalakeId, userId, name } of users) {
     const live = await store.current(metalake);
     await sync(live, { id: userId }, name, claims);
-    const detail = describeUncertain(provider, claims, syncOf(live.state, { id: userId }, claims.groups).uncertain);
-    if (detail) await store.securityLog.record({ kind: 'GROUPS_NOT_SYNCED', metalakeId, user: name, detail });
+    const synced = syncOf(live.state, { id: userId }, claims.groups, claims.attributes);
+    for (const [kind, detail] of [
+      ['GROUPS_NOT_SYNCED', describeUncertain(provider, claims, synced.uncertain)],
+      ['ATTRIBUTES_NOT_SYNCED', describeUnsynced(claims, synced)],
+    ] as const) {
+      if (detail) await store.securityLog.record({ kind, metalakeId, user: name, detail });
+    }
   }
   const accounts = users.map(({ metalakeId, userId, stamp }) => ({ metalakeId, userId, stamp }));
   const how = `By single sign-on. ${describeIdentity(identity)}`;

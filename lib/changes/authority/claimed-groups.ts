@@ -1,8 +1,9 @@
 /** Reads a claim of groups: which synced groups it names, and which it leaves ambiguous. */
-import { readingOf } from '../../engine';
 import { claimedAs } from '../../model/claim-value';
 import { reachable } from '../../model/maps';
 import type { Group, State, Subjects } from '../../model/state';
+import { principalsNamed } from '../../model/subjects';
+import { restrictedSubjects, restrictingValues } from './claimed-attributes';
 
 /** The ways in which providers write a group. The first that fits counts, and a value that fits none is a name. */
 const FORMS = Object.entries({
@@ -33,17 +34,14 @@ function restricts(state: State, group: Group): boolean {
   const groups = new Set(reachable([group.id], parentsOf).keys());
   const roles = new Set([...groups].flatMap((id) => state.groups.byId.get(id)?.roles ?? []));
   // Who an object's owners are depends on the object, so a rule on owners may name any group.
-  const namesIt = (subjects: Subjects | undefined): boolean =>
-    subjects !== undefined &&
-    (subjects.owners.length > 0 ||
-      subjects.groups.some((id) => groups.has(id)) ||
-      subjects.roles.some((id) => roles.has(id)));
+  const namesIt = (subjects: Subjects): boolean =>
+    subjects.owners.length > 0 || principalsNamed(subjects).some((id) => groups.has(id) || roles.has(id));
+  const isRestricting = restrictingValues(state);
+  const attributes = [...groups].flatMap((id) => state.groups.byId.get(id)?.attributes ?? []);
   return (
     [...roles].some((id) => state.roles.byId.get(id)?.grants.some(({ deny }) => deny.length > 0)) ||
-    [...state.policies.byId.values()].some(
-      (policy) =>
-        policy.type !== 'custom' && namesIt(readingOf(policy) === 'restriction' ? policy.subjects : policy.except),
-    )
+    restrictedSubjects(state).some(namesIt) ||
+    attributes.some(({ name, values }) => values.some((value) => isRestricting(name, value)))
   );
 }
 

@@ -9,7 +9,7 @@ const before = await stateOf({
   version: 1,
   metalake: 'prod',
   owners: [{ group: 'owners' }],
-  users: [{ name: 'pat' }, { name: 'ann' }, { name: 'hr', roles: ['hr'] }],
+  users: [{ name: 'pat' }, { name: 'ann' }, { name: 'hr', roles: ['hr'], attributes: { region: 'eu' } }],
   groups: [
     { name: 'owners', synced: true, groups: ['middle'], users: ['pat'] },
     { name: 'middle', groups: ['leads', 'owners'] },
@@ -23,12 +23,18 @@ const before = await stateOf({
 const idOf = (name) => before.users.byName.get(name).id;
 const join = (group, name = 'ann', kind = 'user') => ({ op: 'group.addMember', group, kind, name });
 const create = (more = {}) => ({ op: 'user.create', value: { name: 'new', ...more } });
+const attributes = { region: ['eu'] };
+const claimed = (name) => ({
+  op: 'user.update',
+  name,
+  value: { attributes, origins: [{ source: 'single sign-on', attributes }] },
+});
 const sync = (signingIn, ...changes) => authorizeSync(before, apply(before, changes), signingIn);
 const [ann, pat, newcomer] = [{ id: idOf('ann') }, { id: idOf('pat') }, { name: 'new' }];
 
 test('single sign-on may create its user and move them among synced groups', () => {
   expect(() => sync(newcomer, create(), join('finance', 'new'))).not.toThrow();
-  expect(() => sync(ann, join('finance'))).not.toThrow();
+  expect(() => sync(ann, join('finance'), claimed('ann'))).not.toThrow();
 });
 
 test.each([
@@ -42,6 +48,19 @@ test.each([
   ['delete a synced group', ann, [{ op: 'group.delete', name: 'finance' }]],
   ['give a role', ann, [{ op: 'role.give', role: 'reader', kind: 'user', name: 'ann' }]],
   ['rename its user', ann, [{ op: 'user.update', name: 'ann', value: { name: 'anne' } }]],
+  [
+    'give a value in the name of a person',
+    ann,
+    [{ op: 'user.update', name: 'ann', value: { attributes: { a: 'b' } } }],
+  ],
+  [
+    'take a value that a person gave',
+    { id: idOf('hr') },
+    [{ op: 'user.update', name: 'hr', value: { attributes: null } }],
+  ],
+  ['give someone else a value', ann, [claimed('pat')]],
+  ['give a group a value', ann, [{ ...claimed('finance'), op: 'group.update' }]],
+  ['set an end date', ann, [{ op: 'user.update', name: 'ann', value: { validUntil: '2090-01-01' } }]],
   ['create a user with a role', newcomer, [create({ roles: ['reader'] })]],
   ['create a service user', newcomer, [create({ service: true })]],
   ['create a second user', newcomer, [create(), create({ name: 'second' })]],

@@ -1,12 +1,15 @@
 /** What single sign-on may do to a metalake. It is no user, and neither check of a write applies to it: only this rule. */
 import type { Change } from '../../model/change';
 import { claimedAs } from '../../model/claim-value';
+import type { UserDef } from '../../model/definitions';
+import { describeUser } from '../../model/describe';
 import { Refusal } from '../../model/faults';
-import { withPrunedOrigins } from '../../model/origins';
+import { type Item, withPrunedOrigins } from '../../model/origins';
 import type { Group, Id, State, User } from '../../model/state';
 import { isEqual, quote } from '../../model/values';
 import { ADMINISTRATOR } from '../administrator';
 import { nameIn, pairingsBetween, type Pairing } from '../edits';
+import { type ClaimedAttributes, restrictingValues, valueChangesOf, withSignOnValues } from './claimed-attributes';
 import { ClaimedGroups } from './claimed-groups';
 import { owningGroups } from './owners';
 
@@ -30,24 +33,36 @@ export interface UncertainMembership {
   readonly values: readonly string[];
 }
 
-export interface GroupSync {
+export interface Sync {
   readonly changes: Change[];
   readonly uncertain: UncertainMembership[];
+  /** Attribute values that stay although no claim confirms them. */
+  readonly kept: readonly Item[];
+  /** Attribute values that are claimed, but not given. */
+  readonly withheld: readonly Item[];
 }
 
 /**
- * Puts the user in the synced groups that `claimed` names, and takes them out of those that it plainly does not. While
- * they may belong in a group that would restrict them, they join no other: they would have its access without its limits.
+ * Puts the user in the synced groups that `claimed` names, takes them out of those that it plainly does not, and gives
+ * them the values of `attributes`. While they may belong in a group or have a value that would restrict them, they gain
+ * no other: they would have its access without its limits.
  */
-export function syncOf(state: State, signingIn: SigningIn, claimed: readonly string[] | undefined): GroupSync {
+export function syncOf(
+  state: State,
+  signingIn: SigningIn,
+  claimed: readonly string[] | undefined,
+  attributes: ClaimedAttributes = new Map(),
+): Sync {
   const user = 'id' in signingIn ? userIn(state, signingIn) : undefined;
   const name = 'id' in signingIn ? user?.name : signingIn.name;
-  const sync: GroupSync = { changes: [], uncertain: [] };
+  const sync: Sync = { changes: [], uncertain: [], kept: [], withheld: [] };
   if (name === undefined) return sync;
   if (!user) sync.changes.push({ op: 'user.create', value: { name } });
   const claim = claimed && new ClaimedGroups(state, claimed);
   const joining: string[] = [];
-  let isUnsafe = false;
+  const def = user ? describeUser(state, user) : { name };
+  const { staying, arriving, leaving, unconfirmed, mayRestrict } = valueChangesOf(state, def, attributes);
+  let isUnsafe = mayRestrict;
   for (const group of syncedGroups(state)) {
     const value = claimedAs(group) ?? group.name;
     const isMember = user !== undefined && group.users.includes(user.id);
@@ -64,10 +79,16 @@ export function syncOf(state: State, signingIn: SigningIn, claimed: readonly str
     if (isUnsafe) sync.uncertain.push({ group, isMember: false, values: [] });
     else sync.changes.push({ op: 'group.addMember', group, kind: 'user', name });
   }
-  return sync;
+  // A value that restricts is not taken back while the one that replaces it is withheld.
+  const restricts = restrictingValues(state);
+  const held = isUnsafe && arriving.length > 0 ? leaving.filter(({ ref, detail }) => restricts(ref, detail)) : [];
+  const [given, withheld] = isUnsafe ? [[], arriving] : [arriving, []];
+  if (given.length > 0 || leaving.length > held.length)
+    sync.changes.push({ op: 'user.update', name, value: withSignOnValues(def, [...staying, ...held, ...given]) });
+  return { ...sync, kept: [...unconfirmed, ...held], withheld };
 }
 
-/** Throws unless all that differs is that the user now exists, with no role, or is in other synced groups. */
+/** Throws unless all that differs is that the user now exists, with no role, is in other synced groups, or has other values from single sign-on. */
 export function authorizeSync(before: State, after: State, signingIn: SigningIn): void {
   const refuse = (toDo: string): never => {
     throw new Refusal('forbidden', `Single sign-on cannot ${toDo}.`);
@@ -79,9 +100,12 @@ export function authorizeSync(before: State, after: State, signingIn: SigningIn)
   const synced = new Set<unknown>(syncedGroups(before));
   const withoutUser = (group: Group): Group =>
     withPrunedOrigins({ ...group, users: group.users.filter((id) => id !== user.id) });
+  const withoutValues = (def: UserDef): UserDef => ({ ...def, ...withSignOnValues(def, []) });
+  const former = before.users.byId.get(user.id);
+  const was = former ? describeUser(before, former) : { name: user.name, enabled: true, roles: [] };
   const isAllowed = ({ old, now }: Pairing): boolean =>
     now === user
-      ? old === undefined && isEqual(user, { id: user.id, name: user.name, enabled: true, roles: [] })
+      ? isEqual(withoutValues(was), withoutValues(describeUser(after, user)))
       : synced.has(old) && now !== undefined && isEqual(withoutUser(old as Group), withoutUser(now as Group));
   for (const pairing of pairingsBetween(before, after)) {
     if (!isAllowed(pairing))

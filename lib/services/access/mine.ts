@@ -12,6 +12,7 @@ import {
   sortInSteps,
   type Task,
 } from '../../engine';
+import { disabledFrom } from '../../model/enabled';
 import { Refusal } from '../../model/faults';
 import { remember } from '../../model/maps';
 import { fitsMask } from '../../model/masks';
@@ -57,10 +58,11 @@ function* endsOf(state: State, user: string, leaves: readonly string[], now: num
   if (epochOf(state, Infinity) === epochOf(state, now)) return new Map();
   const ends: [string, number][] = [];
   const readable = new Set(leaves);
+  const ownEnd = disabledFrom(state.users.byName.get(user));
   for (const { context, objects } of engineOf(state).classes()) {
     const action = readActionOf(context.type);
     if (!action) continue;
-    const dates = comingDates(context, now);
+    const dates = comingDates(context, now).filter((at) => at < ownEnd);
     for (const { fullName: object } of objects) {
       const until = readable.has(object) && dates.find((at) => !check(state, { user, object, action, at }).allowed);
       if (until) ends.push([object, until]);
@@ -80,7 +82,7 @@ export const myAccess = view(
   z.object({ list: z.enum(LISTS), size: pageSize(20), ...listParams }),
   async (context, { list, size, ...asked }) => {
     const { state, now } = context;
-    const user = selfIn(context).name;
+    const { name: user, validUntil } = selfIn(context);
     const answer = await accessOf(state, { user, at: now });
     const { allowed, limited, conflict, denied, none } = answer.names;
     const ends = await remember(knownEnds, answer, () =>
@@ -110,6 +112,6 @@ export const myAccess = view(
     });
     const readable = allowed.length + limited.length;
     const closed = conflict.length + denied.length + none.length;
-    return { user, counts: { readable, limited: limited.length, ending: ends.size, closed }, rows };
+    return { user, validUntil, counts: { readable, limited: limited.length, ending: ends.size, closed }, rows };
   },
 );

@@ -45,7 +45,7 @@ const viaGroup = (state: State, id: Id | undefined): Ref | undefined =>
 const allGroups = (state: State): Group[] => [...state.groups.byId.values()];
 
 /** Every group that a user or group is in, each with the inner group that brings it in. */
-function groupsAround({ state, kind, id }: Subject): ReadonlyMap<Id, Id | undefined> {
+export function groupsAround({ state, kind, id }: Subject): ReadonlyMap<Id, Id | undefined> {
   const user = state.users.byId.get(id);
   if (user) return engineOf(state).people.person(user).groups;
   const parentsOf = (inner: Id): Id[] =>

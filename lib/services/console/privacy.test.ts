@@ -33,9 +33,15 @@ const IN_HR = [
   grant('payroll', 'TAG', 'note', 'DENY', 'APPLY_TAG'),
   { op: 'test.delete', name: 'bob reads no salaries' },
 ];
+const setting = (kind, name, value) => ({ op: `${kind}.update`, name, value });
+const OF_USERS = [setting('user', 'bob', { attributes: { region: ['apac'], clearance: 'high' } })];
+const OF_GROUPS = [setting('group', 'finance', { attributes: { region: ['apac'], budget: 'large' } })];
 /** And to sales; and who there is, in which groups, with which roles. */
 const ANYWHERE = [
   ...IN_HR,
+  ...OF_USERS,
+  ...OF_GROUPS,
+  setting('user', 'bob', { validUntil: '2026-06-10' }),
   grant('payroll', 'CATALOG', 'sales', 'ALLOW', 'SELECT_TABLE'),
   { op: 'user.create', value: { name: 'zed', roles: ['staff', 'analyst'] } },
   { op: 'group.create', value: { name: 'secret_project', users: ['zed', 'bob'] } },
@@ -196,8 +202,8 @@ describe('two states that differ only in what someone may not see', () => {
   test.each([
     ['a plain user', 'paula', ANYWHERE],
     ['a technical owner', 'tess', ANYWHERE.filter(({ role }) => role !== 'tagger')],
-    ['a keeper of users', 'uma', IN_HR],
-    ['a keeper of groups', 'gus', IN_HR],
+    ['a keeper of users', 'uma', [...IN_HR, ...OF_GROUPS]],
+    ['a keeper of groups', 'gus', [...IN_HR, ...OF_USERS]],
     ['the grant manager of another catalog', 'manny', IN_HR],
   ])('give %s the same answers from every view', async (_, name, secrets) => {
     const [one, other] = [await everythingTold(base, name), await everythingTold(apply(base, secrets), name)];
@@ -235,6 +241,7 @@ describe('two states that differ only in what someone may not see', () => {
     );
     expect(differing(whole, await everythingTold(apply(base, ANYWHERE), 'olga'))).toEqual(
       expect.arrayContaining([
+        ...['attribute', 'attributes', 'attributeValues', 'attributeHolders', 'heldAttributes'],
         'names',
         'totals',
         'related',

@@ -2,8 +2,9 @@
 import type { VisibleProposal } from '../../changes/proposals';
 import { overseesAll } from '../../changes/visibility';
 import { datesAfter, engineOf, reachOver, sizeOf } from '../../engine';
+import { countEnded, endingUsers } from '../../model/enabled';
 import type { SystemPolicy } from '../../model/state';
-import { DAY_MS } from '../../model/time';
+import { DAY_MS, spokenTime } from '../../model/time';
 import { counted, countedPeople, listed } from '../../model/values';
 import { myAccess } from '../access/mine';
 import { coveredIn } from '../policies/reach';
@@ -65,6 +66,27 @@ async function ownEnding(context: Context): Promise<AttentionRow[]> {
   ];
 }
 
+/** The caller's own end date, and those of others for a caller who may see other users. */
+function endingPeople({ rights, viewer, state, now }: Context): AttentionRow[] {
+  const soon = endingUsers(state.users).slice(countEnded(state.users, now), countEnded(state.users, now + SOON_MS));
+  return soon.flatMap(({ id, name, validUntil }): AttentionRow[] => {
+    const isOwn = id === rights.user?.id;
+    if (!isOwn && !viewer.knows.user) return [];
+    const [ends, from] = [` ends ${inDays(validUntil, now)}`, `From ${spokenTime(validUntil)}`];
+    return [
+      {
+        key: `user ${name}`,
+        title: isOwn ? [`All your access${ends}`] : ['All access of ', { name }, ends],
+        detail: isOwn
+          ? `${from} you cannot sign in or read anything. Someone who manages users can change that date.`
+          : `${from} they count as disabled. Change their end date if they are staying.`,
+        touches: [countedPeople(1)],
+        action: { label: 'Review', screen: 'people', query: { kind: 'user', name } },
+      },
+    ];
+  });
+}
+
 function afterEnd(policy: SystemPolicy): string {
   if (policy.type === 'system_row_filter') return 'It then stops filtering rows, so people may see more.';
   if (policy.type === 'system_column_mask') return 'It then stops masking, so people may see more.';
@@ -83,7 +105,7 @@ async function reachOf({ state, now, run }: Context, policy: SystemPolicy): Prom
   ];
 }
 
-/** The caller's own access, and then the policies whose whole scope the caller oversees. */
+/** The caller's own access, the policies whose whole scope the caller oversees, and users' end dates. */
 export async function endingAccess(context: Context, q: string): Promise<Section> {
   const { rights, state, now } = context;
   const policies = engineOf(state)
@@ -97,7 +119,7 @@ export async function endingAccess(context: Context, q: string): Promise<Section
       touches: () => reachOf(context, policy),
       action: { label: 'Review', screen: 'policies/edit', query: { name: policy.name } },
     }));
-  return sectionOf([...(await ownEnding(context)), ...policies], q);
+  return sectionOf([...(await ownEnding(context)), ...policies, ...endingPeople(context)], q);
 }
 
 export async function exposedColumns({ viewer, rights, state, now }: Context, q: string): Promise<Section> {

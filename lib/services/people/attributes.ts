@@ -1,7 +1,7 @@
 /** The attributes in use and their values, for completion and for finding people. */
 import { z } from 'zod';
 import { isSelf } from '../../changes/visibility';
-import { knows } from '../../changes/visible-definitions';
+import { knows, requireKnowing } from '../../changes/visible-definitions';
 import { engineOf, NO_SUBJECTS, sizeOf, type UserSet } from '../../engine';
 import { ownValues } from '../../model/attributes';
 import { IdentityCache, remember } from '../../model/maps';
@@ -9,7 +9,8 @@ import { byText, normalize } from '../../model/names';
 import type { Group, Id, Policy, Registry, State, User } from '../../model/state';
 import { conditionsOf, sqlOf } from '../../model/subjects';
 import { distinct } from '../../model/values';
-import { listParams, mapPage, type Page, pageSize, searched } from '../paging';
+import { byName, itsName, listParams, mapPage, type Page, pageSize, searched } from '../paging';
+import type { RelatedRow } from '../catalog/related';
 import type { Ref } from '../refs';
 import { type Context, view } from '../view';
 
@@ -89,6 +90,7 @@ export interface AttributeRow {
   readonly values: Page<string>;
 }
 
+const given = z.string().transform(normalize);
 const sized = z.object({ ...listParams, size: pageSize(30) });
 
 /** The attributes that someone has or a policy names. */
@@ -104,10 +106,37 @@ export const attributes = view('members', sized, (context, asked): Page<Attribut
 
 export const attributeValues = view(
   'members',
-  sized.extend({ attribute: z.string().transform(normalize) }),
+  sized.extend({ attribute: given }),
   (context, { attribute, ...asked }): Page<{ value: string; people?: number }> =>
     mapPage(searched(valuesIn(visibleValues(context), attribute), String, asked, asked.size), (value) => ({
       value,
       people: countWith(context, attribute, value),
     })),
+);
+
+export const attribute = view('members', z.object({ attribute: given }), (context, { attribute }) => ({
+  people: countWith(context, attribute),
+  policies: policiesReading(context.state, attribute),
+}));
+
+/** The groups that have an attribute, or one value of it, and then the users. */
+export const attributeHolders = view(
+  'members',
+  z.object({ attribute: given, value: given.optional(), ...listParams }),
+  (context, { attribute, value, ...asked }): Page<RelatedRow> => {
+    const { rights, state } = context;
+    requireKnowing(rights, 'attributes');
+    const { people } = engineOf(state);
+    const hasIt = (holder: Holder): boolean => has(holder, attribute, value);
+    const groups = knows(rights, 'group') ? [...state.groups.byId.values()].filter(hasIt).sort(byName) : [];
+    const refs = [
+      ...groups.map(({ name }): Ref => ({ kind: 'group', name })),
+      ...people.userIndex.namesIn(peopleWith(context, attribute, value)).map((name): Ref => ({ kind: 'user', name })),
+    ];
+    return mapPage(searched(refs, itsName, asked, 20), (ref) => {
+      const person = ref.kind === 'user' ? people.named(ref.name) : undefined;
+      const giver = person?.attributeHolders().find(hasIt);
+      return { ref, via: giver && giver !== person?.user ? { kind: 'group', name: giver.name } : undefined };
+    });
+  },
 );

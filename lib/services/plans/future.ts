@@ -1,13 +1,16 @@
 import { z } from 'zod';
 import { datesAfter, engineOf } from '../../engine';
+import { endingUsers } from '../../model/enabled';
+import { listed } from '../../model/values';
 import { pageNumber, paged } from '../paging';
 import { reviewFor } from './source';
 import { view } from '../view';
 
-/** Each coming moment at which a policy starts or ends, with what that will do. */
+/** Each coming moment at which a policy starts or ends, or a user whom the caller may see ends, with what that will do. */
 export const future = view('members', z.object({ page: pageNumber }), async (context, { page }) => {
   const { policies } = engineOf(context.state).root.policyIndex;
-  const moments = paged(datesAfter(policies, context.now), page, 8);
+  const users = context.viewer.knows.user ? endingUsers(context.state.users) : [];
+  const moments = paged(datesAfter([...policies, ...users], context.now), page, 8);
   const items = [];
   for (const moment of moments.items) {
     const namesWhere = (field: 'validFrom' | 'validUntil'): string[] =>
@@ -17,6 +20,7 @@ export const future = view('members', z.object({ page: pageNumber }), async (con
       moment,
       starts: namesWhere('validFrom'),
       ends: namesWhere('validUntil'),
+      leaving: listed(users.flatMap(({ name, validUntil }) => (validUntil === moment ? name : []))),
       headline,
       broken: broken.length,
     });

@@ -3,14 +3,15 @@ import { z } from 'zod';
 import { metalakesOf } from '../../../auth';
 import { requireKnowing, visibleGroup, visibleUser } from '../../../changes/visible-definitions';
 import type { Change } from '../../../model/change';
+import { valuesInDef, withValues } from '../../../model/attributes';
 import { renamedGroup } from '../../../model/claim-value';
-import type { GroupDef, UserDef } from '../../../model/definitions';
-import { name, names, text } from '../../../model/definitions/fields';
+import { AttributesDef, type GroupDef, type UserDef } from '../../../model/definitions';
+import { name, names, text, time } from '../../../model/definitions/fields';
 import { describeGroup, describeUser } from '../../../model/describe';
 import { Refusal } from '../../../model/faults';
 import { byText } from '../../../model/names';
 import type { Kept } from '../../../model/state';
-import { compact } from '../../../model/values';
+import { compact, distinct, isMapping } from '../../../model/values';
 import type { Requester } from '../../../services/requester';
 import { strings } from '../common-replies';
 import { METALAKE, named, read, route, success, type Route } from '../route';
@@ -18,7 +19,7 @@ import { EntityRoutes } from '../wire/entity-routes';
 import { keep, keptIn } from '../wire/kept';
 import { requireEntity } from '../wire/lookup';
 import { ENTITY } from '../wire/replies';
-import { COMMENT, RENAME, update, Updates } from '../wire/updates';
+import { COMMENT, RENAME, update, type Update, Updates } from '../wire/updates';
 import { write, WRITE_QUERY } from '../write';
 
 const HOLDER = {
@@ -26,8 +27,38 @@ const HOLDER = {
   ...ENTITY,
   externalId: z.string().optional(),
   roles: strings.optional().describe('Those given directly. Absent if the caller may not know who holds which role.'),
+  attributes: z
+    .custom<Record<string, string[]>>(isMapping)
+    .meta({
+      type: 'object',
+      additionalProperties: { type: 'array', items: { type: 'string' } },
+      description: 'Its own, not those of its groups. Absent if it has none, or the caller may not see them.',
+    })
+    .optional(),
 };
-const CREATED = { name, comment: text.optional(), externalId: text.optional() };
+const CREATED = { name, comment: text.optional(), externalId: text.optional(), attributes: AttributesDef.optional() };
+
+type Attributed = Pick<UserDef, 'attributes'>;
+
+const editingValues = (type: string, edit: (old: string[], given: string[]) => string[]): Update<Attributed> =>
+  update(type, { attribute: name, values: names }, ({ attributes }: Attributed, { attribute, values }) => ({
+    attributes: withValues(attributes, attribute, edit(valuesInDef(attributes, attribute), values)),
+  }));
+
+const ATTRIBUTES = [
+  editingValues('setAttribute', (_, given) => given),
+  editingValues('addAttributeValues', (old, given) => distinct([...old, ...given])),
+  editingValues('removeAttributeValues', (old, given) => {
+    const gone = new Set(given);
+    return old.filter((value) => !gone.has(value));
+  }),
+  update('removeAttribute', { attribute: name }, ({ attributes }: Attributed, { attribute }) => ({
+    attributes: withValues(attributes, attribute, []),
+  })),
+];
+
+const END_DATE = 'From this time the user counts as disabled, whatever `enabled` says.';
+const validUntil = time.optional().describe(`${END_DATE} Absent: no end date.`);
 
 const externalIdOf = (holder: Kept): string | undefined => z.string().safeParse(keptIn(holder).externalId).data;
 
@@ -36,17 +67,44 @@ const toDefinition = <Body extends { externalId?: string }>({
   ...rest
 }: Body): Omit<Body, 'externalId'> & Kept => compact({ ...rest, gravitino: keep({ externalId }) });
 
+/** A description always gives an attribute's values as a list. */
+const partsOf = ({
+  roles,
+  attributes,
+}: UserDef | GroupDef): Pick<z.output<z.ZodObject<typeof HOLDER>>, 'roles' | 'attributes'> => ({
+  roles: roles?.sort(byText),
+  attributes: attributes as Record<string, string[]> | undefined,
+});
+
 const users = new EntityRoutes({
   kind: 'user',
-  schema: named('User', z.strictObject({ ...HOLDER, enabled: z.boolean(), service: z.boolean().optional() })),
+  schema: named(
+    'User',
+    z.strictObject({
+      ...HOLDER,
+      enabled: z.boolean(),
+      validUntil: z.iso.datetime().optional().describe(END_DATE),
+      service: z.boolean().optional(),
+    }),
+  ),
   toWire(user, { state, rights }) {
     const { id, name, comment, enabled, service } = user;
-    const roles = visibleUser(rights, state, describeUser(state, user)).roles?.sort(byText);
-    return { id, name, comment, externalId: externalIdOf(user), enabled, service, roles };
+    const def = visibleUser(rights, state, describeUser(state, user));
+    return {
+      id,
+      name,
+      comment,
+      externalId: externalIdOf(user),
+      enabled,
+      validUntil: def.validUntil,
+      service,
+      ...partsOf(def),
+    };
   },
   body: z.strictObject({
     ...CREATED,
     enabled: z.boolean().optional(),
+    validUntil,
     service: z.boolean().optional().describe('It has tokens, and cannot sign in.'),
   }),
   toDefinition,
@@ -54,6 +112,8 @@ const users = new EntityRoutes({
     RENAME,
     COMMENT,
     update('updateEnabled', { enabled: z.boolean() }, (_: UserDef, { enabled }) => ({ enabled })),
+    update('updateValidUntil', { validUntil }, (_: UserDef, { validUntil }) => ({ validUntil })),
+    ...ATTRIBUTES,
   ]),
   gone: ['removed'],
 });
@@ -68,8 +128,8 @@ const groups = new EntityRoutes({
   schema: named('Group', z.strictObject({ ...HOLDER, synced: synced.optional(), claimValue: z.string().optional() })),
   toWire(group, { state, rights }) {
     const { id, name, comment, synced, claimValue } = group;
-    const roles = visibleGroup(rights, describeGroup(state, { ...group, users: [] })).roles?.sort(byText);
-    return { id, name, comment, externalId: externalIdOf(group), synced, claimValue, roles };
+    const def = visibleGroup(rights, describeGroup(state, { ...group, users: [] }));
+    return { id, name, comment, externalId: externalIdOf(group), synced, claimValue, ...partsOf(def) };
   },
   body: z.strictObject({ ...CREATED, synced: synced.optional(), claimValue }),
   toDefinition,
@@ -78,6 +138,7 @@ const groups = new EntityRoutes({
     COMMENT,
     update('updateSynced', { synced }, (_: GroupDef, { synced }) => ({ synced })),
     update('updateClaimValue', { claimValue }, (_: GroupDef, { claimValue }) => ({ claimValue })),
+    ...ATTRIBUTES,
   ]),
   gone: ['removed'],
 });
