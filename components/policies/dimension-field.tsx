@@ -13,7 +13,7 @@ const BUTTONS = 4;
 /** `policy`: the stored name of the filter that is being edited, which is not counted among the others. */
 export function DimensionField({ policy }: { policy?: string }): ReactNode {
   const [dimension, set] = useValue<string>('content.dimension');
-  const inUse = useView('dimensions', { policy }).data ?? [];
+  const inUse = useView('dimensions', { policy }).data?.inUse ?? [];
   const same = inUse.find(({ name }) => name === dimension.trim());
   const others = same && [...same.first, ...(same.filters > same.first.length ? ['others'] : [])];
   const hint = (

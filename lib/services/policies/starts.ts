@@ -15,8 +15,8 @@ function filtersByDimension({ policies }: State, except?: string): Map<string, F
 }
 
 /** The dimensions of the filters other than `policy`, the most used first. */
-export const dimensions = view('members', z.object({ policy: z.string().optional() }), ({ state }, asked) =>
-  Array.from(filtersByDimension(state, asked.policy), ([name, filters]) => ({
+export const dimensions = view('members', z.object({ policy: z.string().optional() }), ({ state }, asked) => ({
+  inUse: Array.from(filtersByDimension(state, asked.policy), ([name, filters]) => ({
     name,
     filters: filters.length,
     first: filters
@@ -24,7 +24,7 @@ export const dimensions = view('members', z.object({ policy: z.string().optional
       .sort(byText)
       .slice(0, NAMED_FILTERS),
   })).sort((a, b) => b.filters - a.filters || byText(a.name, b.name)),
-);
+}));
 
 export interface TemplateNames {
   /** A tag that columns have, and that is called `region`. */
