@@ -28,7 +28,7 @@ const STARTS = [
     title: 'Explore a sample company',
     verb: 'Load the sample company',
     name: 'larkspur',
-    text: 'A retailer with about 200 tables, 60 people, 20 policies and a few conflicts to fix.',
+    text: 'A retailer with about 200 tables, 60 people, 22 policies and a few conflicts to fix.',
   },
   {
     start: 'import',
