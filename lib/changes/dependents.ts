@@ -5,7 +5,7 @@ import { Refusal } from '../model/faults';
 import { InputNode } from '../model/input-node';
 import { refersTo } from '../model/sql/expression';
 import { SYSTEM_ALL, type Entity, type Id, type Registry, type State, type Subjects } from '../model/state';
-import { idsNamed } from '../model/subjects';
+import { principalsNamed } from '../model/subjects';
 import { findObject, walk } from '../model/tree';
 import { policiesUsingTag } from './resolve/bindings';
 import { guardrailsOnTag } from './resolve/guardrails';
@@ -44,7 +44,7 @@ const all = <T extends Entity>(registry: Registry<T>): Iterable<T> => registry.b
 
 /** Ids are unique across kinds, so one search serves them all. */
 function* ofEntity(state: State, id: Id): Generator<Dependent> {
-  const names = (subjects: Subjects): boolean => idsNamed(subjects).includes(id);
+  const names = (subjects: Subjects): boolean => principalsNamed(subjects).includes(id);
   const owns = ({ owners }: Pick<State, 'owners'>): boolean => owners.some((owner) => owner.id === id);
 
   for (const { name } of policiesUsingTag(state, id))

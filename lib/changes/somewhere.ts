@@ -1,7 +1,7 @@
 /** What the caller has or owns in at least one place. */
 import { engineOf, type Task } from '../engine';
 import type { DataObject, Id, Owner, Subjects } from '../model/state';
-import { idsNamed } from '../model/subjects';
+import { principalsNamed } from '../model/subjects';
 import { cachedSearch } from '../model/tree';
 import { distinct } from '../model/values';
 import { OWNER, type Privilege } from '../model/vocabulary';
@@ -37,7 +37,7 @@ function isOffered(rights: Rights, privilege: Privilege): boolean {
       : [],
   );
   const namesThem = (some: Subjects): boolean =>
-    some.everyone || !!some.matching || idsNamed(some).some((id) => ids.has(id));
+    some.everyone || !!some.matching || principalsNamed(some).some((id) => ids.has(id));
   const entries = subjects.flatMap(({ owners }) => owners);
   const ownerTypes = distinct(entries.flatMap<string | undefined>(({ types }) => types ?? [undefined]));
   return subjects.some(namesThem) || ownerTypes.some((type) => ownsAnything(rights, type));

@@ -2,7 +2,7 @@ import { tagsOfPolicy } from '../engine';
 import { ENTITY_KINDS, type Kind } from '../model/change';
 import { lineageOf, normalize } from '../model/names';
 import type { Assignment, DataObject, Group, Id, Policy, State } from '../model/state';
-import { idsNamed } from '../model/subjects';
+import { principalsNamed } from '../model/subjects';
 import { findObject } from '../model/tree';
 import { nameIn, pairingsBetween, registryFor } from './edits';
 
@@ -30,7 +30,7 @@ function referencesOf(thing: unknown): Map<string, Id> {
   for (const tag of policy?.bindings ? tagsOfPolicy(policy) : []) add(tag, policy);
   for (const side of policy && 'subjects' in policy ? (['subjects', 'except'] as const) : []) {
     const named = (policy as Exclude<Policy, { type: 'custom' }>)[side];
-    for (const id of idsNamed(named)) add(id, side);
+    for (const id of principalsNamed(named)) add(id, side);
   }
   return references;
 }

@@ -26,7 +26,7 @@ import { LIMITS } from '../model/limits';
 import { remember } from '../model/maps';
 import { byText, freeName, lineageOf, parseName } from '../model/names';
 import { type AccessPolicy, type DataObject, type Id, nameOf, type Role, type State } from '../model/state';
-import { idsNamed } from '../model/subjects';
+import { principalsNamed } from '../model/subjects';
 import { distinct } from '../model/values';
 import { actionsOf, isDataAction, isOneOf, TRAVERSAL_PRIVILEGES, type TraversalPrivilege } from '../model/vocabulary';
 
@@ -253,8 +253,8 @@ class Planner {
     const rules = [...state.policies.byId.values(), ...state.guardrails];
     const isNamed = rules.some(
       (rule) =>
-        ('except' in rule && idsNamed(rule.except).includes(role.id)) ||
-        ('subjects' in rule && idsNamed(rule.subjects).includes(role.id)),
+        ('except' in rule && principalsNamed(rule.except).includes(role.id)) ||
+        ('subjects' in rule && principalsNamed(rule.subjects).includes(role.id)),
     );
     if (!carried || isNamed) return false;
     const holders = engine.people.holding(role.id);

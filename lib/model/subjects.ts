@@ -26,11 +26,3 @@ export const tagsInContent = (policy: SystemPolicy): Id[] => [
   ...tagsCompared(policy.except),
   ...(sqlOf(policy)?.tags.map(({ id }) => id) ?? []),
 ];
-
-/** The users, groups and roles that subjects name, in their `matching` entries too. */
-export const idsNamed = ({ users, groups, roles, matching = [] }: Subjects): Id[] => [
-  ...users,
-  ...groups,
-  ...roles,
-  ...matching.flatMap((entry) => [...entry.groups, ...entry.roles]),
-];

@@ -1,7 +1,7 @@
 /** Whom an owner or a keeper of users may invite. Whoever holds the link can become that user. */
 import { readingOf, canWiden, engineOf } from '../../engine';
 import type { Owner, Subjects, User } from '../../model/state';
-import { conditionsOf, idsNamed, sqlOf } from '../../model/subjects';
+import { conditionsOf, principalsNamed, sqlOf } from '../../model/subjects';
 import { isEqual } from '../../model/values';
 import { idsOf, ownedObjectsIn } from '../somewhere';
 import { nearestIn } from './demand';
@@ -27,7 +27,7 @@ export function exceeds(user: User, rights: Rights): boolean {
   const hasOtherValues = (attribute: string): boolean =>
     !isEqual(theirs.valuesOf(attribute), mine?.valuesOf(attribute));
   const isNamed = (subjects: Subjects): boolean =>
-    idsNamed(subjects).some((id) => own.has(id)) || conditionsOf(subjects).some(({ name }) => hasOwnValue(name));
+    principalsNamed(subjects).some((id) => own.has(id)) || conditionsOf(subjects).some(({ name }) => hasOwnValue(name));
   const isOwned = ({ owners }: { readonly owners: readonly Owner[] }): boolean => owners.some(({ id }) => own.has(id));
 
   const hasOwnRole = [...own].some((id) => state.roles.byId.has(id));

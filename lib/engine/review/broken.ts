@@ -119,8 +119,12 @@ interface Version {
 
 /** The guardrails of `after`, then those of `before` that differ, so that deleting or loosening one hides nothing. */
 function versionsOf(before: State, after: State): Version[] {
-  const ruleOf = ({ tag, value, scope, except }: Guardrail): string =>
-    JSON.stringify([tag, value, scope, except.everyone, except.users, except.groups, except.roles, except.owners]);
+  const ruleOf = ({
+    tag,
+    value,
+    scope,
+    except: { everyone, users, groups, roles, owners, matching },
+  }: Guardrail): string => JSON.stringify([tag, value, scope, everyone, users, groups, roles, owners, matching]);
   const kept = new Set(after.guardrails.map(ruleOf));
   return [
     ...after.guardrails.map((guardrail) => ({ guardrail, home: after })),

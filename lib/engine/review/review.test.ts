@@ -88,6 +88,16 @@ describe('broken checks', () => {
     ['deleting the guardrail', [{ op: 'guardrail.delete', name: 'addresses' }]],
     ['loosening it', [{ op: 'guardrail.update', name: 'addresses', value: { except: { everyone: true } } }]],
     [
+      'giving it a matching exception',
+      [
+        {
+          op: 'guardrail.update',
+          name: 'addresses',
+          value: { except: { roles: ['hr'], matching: [{ roles: ['staff'] }] } },
+        },
+      ],
+    ],
+    [
       'making it and its tag anew',
       [
         { op: 'guardrail.delete', name: 'addresses' },

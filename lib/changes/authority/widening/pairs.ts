@@ -65,10 +65,17 @@ export const bare = (object: DataObject, before: State): DataObject => ({
 export const bareColumn = (column: Column, before: State): Column =>
   column.tags.length === 0 ? column : { ...column, tags: delegatedAmong(before, column.tags) };
 
-/** Each column before and after, a new or dropped one with itself bare. A leaf that lists none has an untagged one. */
+/**
+ * Each column before and after, a new or dropped one with itself bare. A leaf that lists none has an untagged one.
+ * Where the columns stay as they are, one stands for all the untagged.
+ */
 export function columnsOf({ old, now }: ObjectPair, before: State): ColumnPair[] {
   if (!hasColumns(now.type)) return [];
-  if (old.columns === now.columns && old.columns.length > 0) return old.columns.map((column) => [column, column]);
+  if (old.columns === now.columns && old.columns.length > 0) {
+    const untagged = old.columns.find(({ tags }) => tags.length === 0);
+    const telling = old.columns.filter((column) => column.tags.length > 0 || column === untagged);
+    return telling.map((column) => [column, column]);
+  }
   const pairs = columnVersions(old.columns, now.columns).map(
     ({ old: was = UNTAGGED, now: is = bareColumn(was, before) }): ColumnPair => [was, is],
   );
