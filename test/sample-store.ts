@@ -77,7 +77,8 @@ async function addEngines(requester) {
   const { store, live } = requester;
   const { metalakeId } = live;
   const login = { url: 'postgresql://reader@db.example.com/shop', password: SAMPLE.connectionPassword };
-  await saveConnection(requester, 'shop', login, { check: false });
+  const entitlements = [{ table: 'hr.access', userColumn: 'login', columns: [{ column: 'region' }] }];
+  await saveConnection(requester, 'shop', { ...login, entitlements }, { check: false });
   const report = { sources: ['shop'], counts: {}, notes: [], gone: [] };
   await saveImport(requester, { name: 'Import', report, changes: [addUser('imported')], extras: {} });
   const pattern = { label: 'Handy', value: 'phone', names: ['handy'], except: [], types: ['text'] };

@@ -12,8 +12,10 @@ import { Badge } from '@/components/ui/badge';
 import { Empty } from '@/components/ui/notice';
 import type { ConnectionSummary } from '@/lib/model/connections';
 import { ENGINES } from '@/lib/model/engines';
+import { entitlementsInWords } from '@/lib/model/entitlements';
 import type { Result } from '@/lib/model/faults';
 import { quote } from '@/lib/model/values';
+import { EntitlementsField, entitlementsOf } from './entitlements';
 import type { Choice } from './use-choice';
 
 interface DialogProps {
@@ -29,11 +31,25 @@ function ConnectionDialog({ old, taken = [], onSaved }: DialogProps): ReactNode 
     url: old?.url ?? '',
     ...passwordValues(old),
     catalog: old?.catalog ?? '',
+    entitlements: old?.entitlements ?? [],
   };
-  const submit = async ({ name, url, catalog, ...password }: typeof initial): Promise<Result<unknown>> => {
+  const submit = async ({
+    name,
+    url,
+    catalog,
+    entitlements,
+    ...password
+  }: typeof initial): Promise<Result<unknown>> => {
     if (taken.some((other) => other.name === name))
       return invalidAt('name', `There is a connection ${quote(name)} already.`);
-    return settle(actions.saveConnection(metalake, name, { url, catalog, ...secretOf(password) }));
+    return settle(
+      actions.saveConnection(metalake, name, {
+        url,
+        catalog,
+        entitlements: entitlementsOf(entitlements),
+        ...secretOf(password),
+      }),
+    );
   };
   return (
     <FormDialog
@@ -62,6 +78,7 @@ function ConnectionDialog({ old, taken = [], onSaved }: DialogProps): ReactNode 
         placeholder="Optional"
         hint="What to call it in Tagwarden. By default the name of the database, or of Trino’s catalog."
       />
+      <EntitlementsField />
     </FormDialog>
   );
 }
@@ -96,7 +113,7 @@ export function Connections({ choice: { connection: chosen, change } }: { choice
     </Opens>
   );
   const row = (connection: ConnectionSummary, isTarget: boolean): ReactNode => {
-    const { name, kind, url } = connection;
+    const { name, kind, url, entitlements = [] } = connection;
     return (
       <div
         key={name}
@@ -117,6 +134,11 @@ export function Connections({ choice: { connection: chosen, change } }: { choice
               <span className="ml-2 text-xs text-muted">Entered on Rollout. Only you can import with it.</span>
             )}
             <span className="name block text-xs text-muted">{url}</span>
+            {entitlements.map((table, at) => (
+              <span key={at} className="block text-xs text-muted">
+                Attributes from <span className="name">{entitlementsInWords(table)}</span>
+              </span>
+            ))}
           </span>
         </label>
         {isAdministrator && !isTarget && (
@@ -130,7 +152,8 @@ export function Connections({ choice: { connection: chosen, change } }: { choice
       {({ own, targets }) =>
         own.length + targets.length === 0 ? (
           <Empty icon={Database} title="No connection yet" action={add}>
-            Read the schemas, tables and columns of a PostgreSQL database or of Trino. No row is ever read.
+            Read the schemas, tables and columns of a PostgreSQL database or of Trino. Rows are read only from the
+            entitlement tables that you name.
             {!isAdministrator && ' Ask the server’s administrator to set one up.'}
           </Empty>
         ) : (

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { ENGINE_KINDS, type EngineKind, ENGINES } from './engines';
+import { type EntitlementTable, EntitlementTables } from './entitlements';
 import { Refusal } from './faults';
 import { LIMITS } from './limits';
 
@@ -131,9 +132,11 @@ export const ConnectionSummary = z.strictObject({
   ...ShownLogin.shape,
   /** Our name for the database, or for the one Trino catalog that the URL names. Absent: its own. */
   catalog: z.string().optional(),
+  entitlements: EntitlementTables.optional(),
 });
 export type ConnectionSummary = Readonly<z.output<typeof ConnectionSummary>>;
 
 export interface ConnectionInput extends LoginInput {
   readonly catalog?: string;
+  readonly entitlements?: readonly EntitlementTable[];
 }

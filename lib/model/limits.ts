@@ -83,6 +83,9 @@ export const LIMITS = {
   keptImports: 20,
   /** Connections of one metalake. */
   connections: 100,
+  /** Entitlement tables of one connection, and the rows of one of them. An array counts as a row for each entry. */
+  entitlementTables: 20,
+  entitlementRows: 2_000_000,
   /** Columns that one live import reads. */
   liveColumns: 5_000_000,
   /** One transaction: long enough to load the largest metalake. On the embedded database others wait that long. */

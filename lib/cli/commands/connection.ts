@@ -1,7 +1,9 @@
 import { text } from 'node:stream/consumers';
-import type { ConnectionSummary } from '../../model/connections';
+import type { ConnectionInput, ConnectionSummary } from '../../model/connections';
 import { ENGINES } from '../../model/engines';
+import { entitlementsInWords } from '../../model/entitlements';
 import { Refusal } from '../../model/faults';
+import { notFound } from '../../model/nearest';
 import { quote } from '../../model/values';
 import type { Command } from '../command';
 import { respond } from '../output';
@@ -14,9 +16,25 @@ interface SetOptions extends ServerOptions {
   readonly check: boolean;
 }
 
-function lineOf({ name, kind, url, hasPassword, passwordVariable, catalog }: ConnectionSummary): string {
+interface EntitlementOptions extends ServerOptions {
+  readonly userColumn?: string;
+  readonly column?: readonly string[];
+  readonly remove?: boolean;
+  readonly check: boolean;
+}
+
+function lineOf({
+  name,
+  kind,
+  url,
+  hasPassword,
+  passwordVariable,
+  catalog,
+  entitlements = [],
+}: ConnectionSummary): string {
+  const tables = entitlements.map((table) => `\n  entitlements in ${entitlementsInWords(table)}`).join('');
   const password = passwordVariable ? `password in ${passwordVariable}` : hasPassword ? 'password kept' : 'no password';
-  return `${name}: ${ENGINES[kind].name} at ${url}, ${password}${catalog ? `, as the catalog ${catalog}` : ''}`;
+  return `${name}: ${ENGINES[kind].name} at ${url}, ${password}${catalog ? `, as the catalog ${catalog}` : ''}${tables}`;
 }
 
 function routeOf(name: string): string {
@@ -32,17 +50,53 @@ async function list(options: ServerOptions): Promise<void> {
   return respond({ json: () => [JSON.stringify({ connections })], text: () => lines }, options);
 }
 
-async function set(name: string, url: string, options: SetOptions): Promise<void> {
-  const { passwordStdin, passwordVariable, catalog, check } = options;
-  const route = routeOf(name);
-  const password = passwordStdin ? (await text(process.stdin)).replace(/\r?\n$/, '') : undefined;
-  const body = JSON.stringify({ url, password, passwordVariable, catalog });
+async function save(route: string, input: ConnectionInput, options: SetOptions | EntitlementOptions): Promise<void> {
+  const [body, { check }] = [JSON.stringify(input), options];
   const client = new Client(options.metalake);
   const connection = await client.field<ConnectionSummary>('PUT', route, 'connection', { check }, body);
   return respond(
     { json: () => [JSON.stringify({ connection })], text: () => [`Saved ${lineOf(connection)}`] },
     options,
   );
+}
+
+async function set(name: string, url: string, options: SetOptions): Promise<void> {
+  const { passwordStdin, passwordVariable, catalog } = options;
+  const route = routeOf(name);
+  const password = passwordStdin ? (await text(process.stdin)).replace(/\r?\n$/, '') : undefined;
+  return save(route, { url, password, passwordVariable, catalog }, options);
+}
+
+async function setEntitlements(name: string, table: string, options: EntitlementOptions): Promise<void> {
+  const { userColumn, column = [], remove } = options;
+  const route = routeOf(name);
+  if (remove ? userColumn || column.length > 0 : !userColumn || column.length === 0)
+    throw new Refusal('invalid', 'Give either --user-column and at least one --column, or --remove.');
+  const all = await new Client(options.metalake).field<ConnectionSummary[]>('GET', '/connections', 'connections');
+  const connection = all.find((each) => each.name === name.normalize());
+  if (!connection)
+    throw new Refusal(
+      'missing',
+      notFound(
+        'connection',
+        name,
+        all.map((each) => each.name),
+      ),
+    );
+  const { url, catalog, entitlements: old = [] } = connection;
+  const entitlements = old.filter((each) => each.table !== table.normalize());
+  if (remove && entitlements.length === old.length)
+    throw new Refusal(
+      'missing',
+      notFound(
+        'entitlement table',
+        table,
+        old.map((each) => each.table),
+      ),
+    );
+  const columns = column.map((text) => text.split(/=(.*)/s)).map(([column = '', attribute]) => ({ column, attribute }));
+  if (userColumn) entitlements.push({ table, userColumn, columns });
+  return save(route, { url, catalog, entitlements }, options);
 }
 
 async function remove(name: string, options: ServerOptions): Promise<void> {
@@ -56,7 +110,11 @@ export function registerConnection(program: Command): void {
   const parent = program
     .command('connection')
     .description('set up the databases that a server imports from')
-    .examples('connection set shop postgresql://reader@db/shop --password-stdin', 'connection list');
+    .examples(
+      'connection set shop postgresql://reader@db/shop --password-stdin',
+      'connection entitlements shop hr.user_regions --user-column login --column region',
+      'connection list',
+    );
   const verb = (usage: string, description: string): Command =>
     parent.command(usage).description(description).withServerOptions();
   verb('list', 'list them, without their passwords').action(list);
@@ -66,5 +124,15 @@ export function registerConnection(program: Command): void {
     .option('--catalog <name>', 'our name for the database, or for the Trino catalog that the URL names')
     .option('--no-check', 'save it without trying it')
     .action(set);
+  verb('entitlements <name> <table>', "have its imports read a table or view into users' attributes")
+    .option('--user-column <column>', "the column that holds a login or a user's name")
+    .option(
+      '--column <column[=attribute]>',
+      'a column of values; give it once for each',
+      (text: string, all: string[] = []) => [...all, text],
+    )
+    .option('--remove', 'stop reading it; the next import takes its values back')
+    .option('--no-check', 'save it without trying it')
+    .action(setEntitlements);
   verb('delete <name>', 'forget one; what was imported from it stays').action(remove);
 }

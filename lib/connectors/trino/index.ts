@@ -2,6 +2,7 @@ import type { Connector } from '../connector';
 import { readTrino } from './import';
 import { trinoDriver } from './rollout';
 import { catalogInTrino, fold } from './rollout/catalog';
+import { readTrinoRows } from './rows';
 import { connectTrino, trinoName } from './session';
 
 export const trino: Connector = {
@@ -11,6 +12,7 @@ export const trino: Connector = {
     return session.query(database ? `SHOW SCHEMAS FROM ${trinoName(database)}` : 'SHOW CATALOGS');
   },
   read: readTrino,
+  readRows: readTrinoRows,
   queryName: (address, catalog, { schema, name }) => ({
     name: trinoName(catalogInTrino(address, catalog), fold(schema), fold(name)),
   }),

@@ -5,18 +5,28 @@ import { checkLogin } from '../../connectors';
 import { addressOf, type ConnectionSummary, type Login, loginInput } from '../../model/connections';
 import { parseOrRefuse } from '../../model/definitions';
 import { name as validName } from '../../model/definitions/fields';
+import { entitlementsInWords, type EntitlementTable, EntitlementTables } from '../../model/entitlements';
 import { Refusal, refusalAt } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { byText, normalize, shortName } from '../../model/names';
 import { notFound } from '../../model/nearest';
-import { compact, isMapping, quote } from '../../model/values';
+import { compact, isMapping, quote, unlessEmpty } from '../../model/values';
 import { requireAdministrator, shownLogin, type StoredTarget } from '../../store';
 import type { StoredConnection } from '../../store/connections';
 import { sharersOf, sharingText } from '../logins';
 import type { Requester } from '../requester';
 
+const entitlementsOf = (row?: { name: string; entitlements?: string | null }): EntitlementTable[] =>
+  JSON.parse(row?.entitlements ?? '[]') as EntitlementTable[];
+
 const summaryOf = (row: StoredConnection): ConnectionSummary =>
-  compact({ name: row.name, kind: addressOf(row).kind, ...shownLogin(row), catalog: row.catalog ?? undefined });
+  compact({
+    name: row.name,
+    kind: addressOf(row).kind,
+    ...shownLogin(row),
+    catalog: row.catalog ?? undefined,
+    entitlements: unlessEmpty(entitlementsOf(row)),
+  });
 
 /** An import shows every name that the login can see, which no privilege short of ownership covers. */
 async function visibleRows({ store, actor, live, rights }: Requester): Promise<StoredConnection[]> {
@@ -83,18 +93,28 @@ export async function openConnection(
 export const ConnectionBody = z.strictObject({
   ...loginInput.shape,
   catalog: z.string().optional().describe('Our name for the database, or for the Trino catalog that the URL names.'),
+  entitlements: EntitlementTables.optional().describe(
+    "The tables whose rows each import reads into users' attributes. Absent: those that the connection has stay.",
+  ),
 });
 
+/** The entitlement tables hold no secret, so they are checked apart, with faults that quote them. */
+const GuardedBody = ConnectionBody.extend({ entitlements: z.unknown().optional() });
+
 /** Unlike other input, a body with a fault is not quoted: any part of it may be the password. */
-function parsed(body: unknown): z.output<typeof ConnectionBody> {
+function parsed(body: unknown): z.output<typeof GuardedBody> {
   const given = isMapping(body) && Object.fromEntries(Object.entries(body).filter(([, value]) => value !== null));
-  const { data } = ConnectionBody.safeParse(given);
+  const { data } = GuardedBody.safeParse(given);
   if (data) return data;
   const others = '"password", "passwordVariable" and "catalog"';
-  throw new Refusal('invalid', `A connection takes "url", and optionally ${others}, each as text.`);
+  throw new Refusal('invalid', `A connection takes "url", and optionally ${others}, each as text, and "entitlements".`);
 }
 
-const Names = z.object({ name: validName, catalog: validName.optional() });
+const Settings = z.object({
+  name: validName,
+  catalog: validName.optional(),
+  entitlements: EntitlementTables.optional(),
+});
 
 function passwordOf({ sealedPassword, passwordVariable }: StoredConnection): string {
   if (passwordVariable !== null) return `the password in ${passwordVariable}`;
@@ -114,20 +134,33 @@ export async function saveConnection(
   // A name is shown and logged, and a URL in its place may hold a password.
   if (/:\/\//.test(`${wanted} ${given.catalog}`))
     throw new Refusal('invalid', 'A URL cannot be the name of a connection or of its catalog.');
-  const { name, catalog = null } = parseOrRefuse(Names, { name: wanted, catalog: given.catalog || undefined });
+  const settings = parseOrRefuse(Settings, {
+    name: wanted,
+    catalog: given.catalog || undefined,
+    entitlements: given.entitlements,
+  });
+  const { name, catalog = null } = settings;
   if (/^\.\.?$/.test(name)) throw new Refusal('invalid', `A connection cannot be named ${quote(name)}.`);
   const rows = await visibleRows(requester);
   const old = rows.find((row) => row.name === name);
   if (!old && rows.length >= LIMITS.connections)
     throw new Refusal('invalid', `A metalake can have ${LIMITS.connections} connections. Delete one first.`);
 
-  const row = { metalakeId, name, catalog, ...(await store.secrets.seal(given, { old })) };
+  const entitlements = settings.entitlements ?? entitlementsOf(old);
+  const row = {
+    metalakeId,
+    name,
+    catalog,
+    entitlements: entitlements.length > 0 ? JSON.stringify(entitlements) : null,
+    ...(await store.secrets.seal(given, { old })),
+  };
   if (catalog !== null && !addressOf(row).database)
     throw refusalAt('catalog', 'To give a Trino catalog another name here, end the URL with its name there.');
-  if (check) await checkLogin(await store.secrets.open(row));
+  if (check) await checkLogin(await store.secrets.open(row), { entitlements });
   const sharers = await sharersOf(store, metalakeId, { among: 'connections', name, old, next: row });
   const sharing = sharingText(sharers);
-  const detail = `${old ? 'Changed' : 'Made'} ${quote(name)}: ${row.url}, with ${passwordOf(row)}${sharing && `.${sharing}`}`;
+  const tables = entitlements.map((table) => `, reading the entitlements in ${entitlementsInWords(table)}`).join('');
+  const detail = `${old ? 'Changed' : 'Made'} ${quote(name)}: ${row.url}, with ${passwordOf(row)}${tables}${sharing && `.${sharing}`}`;
   if (!dryRun) await store.connections.save(row, { kind: 'CONNECTION_SET', metalakeId, actor, detail }, sharers);
   return summaryOf(row);
 }

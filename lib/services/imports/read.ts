@@ -2,7 +2,7 @@
 import { loadSqlParser } from '../../changes';
 import { requireImporter } from '../../changes/importer';
 import { runInSlices } from '../../changes/slices';
-import { readLive } from '../../connectors';
+import { readLive, readLiveValues } from '../../connectors';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import type { SheetMapping } from '../../model/sheet-mapping';
@@ -13,6 +13,7 @@ import type { ImportStage } from '../../sources/report';
 import { requirePeopleVisible } from '../../sources/visibility';
 import type { Requester } from '../requester';
 import { openConnection } from './connections';
+import { usersOfLogins } from './logins';
 
 export interface ImportInput {
   readonly files: readonly SourceFile[];
@@ -56,7 +57,11 @@ async function inventoriesOf(
     return inventories;
   }
   const { connection, login } = await openConnection(requester, name);
-  return [await readLive(login, { name: connection.name, catalog: catalog ?? connection.catalog, signal })];
+  const listing = await readLive(login, { name: connection.name, catalog: catalog ?? connection.catalog, signal });
+  const { entitlements } = connection;
+  if (!entitlements) return [listing];
+  const usersOf = await usersOfLogins(requester, login, listing);
+  return [listing, await readLiveValues(login, listing, { entitlements, usersOf, signal })];
 }
 
 interface ReadImport {
