@@ -262,9 +262,9 @@ test('odd names are ordinary names, in forms, links and URLs @thorough', async (
 
   await expect(await me.explain('admin', table)).toContainText('Allowed, but masked');
   await page.reload();
-  await expect(me.card('As admin would see it').getByRole('row').first()).toContainText(
-    '__proto__MaskedShows a code in place of its value',
-  );
+  await expect(
+    me.card('As admin would see it').getByRole('table', { name: 'Columns' }).getByRole('row').first(),
+  ).toContainText('__proto__MaskedShows a code in place of its value');
   await me.close();
   await me.click('Explain a&b=c#d+%2C');
   await expect(me.dialog).toContainText('a&b=c#d+%2C lacks permission to enter the catalog `a.b`');

@@ -43,6 +43,11 @@ export function contextOf(state, name) {
       save: async () => {},
       restAt: () => {},
     },
+    // Every row passes, and a mask shows what PostgreSQL would have been asked.
+    expressions: {
+      evaluate: async ({ rows }, list) =>
+        list.map((sql) => ({ values: rows.map(() => (sql.endsWith('IS TRUE') ? 'true' : sql)) })),
+    },
     targets: { heads: async () => [], list: async () => [] },
   };
   return {

@@ -20,6 +20,7 @@ import { Link } from '@/components/ui/link';
 import { Pager } from '@/components/ui/pager';
 import type { NearMiss, Step, TraversalCheck } from '@/lib/engine';
 import type { TestDef } from '@/lib/model/definitions';
+import { lackedIn } from '@/lib/model/explained';
 import { verbOf } from '@/lib/model/labels';
 import type { Action } from '@/lib/model/vocabulary';
 import type { Explained } from '@/lib/services/access/simulator';
@@ -43,7 +44,7 @@ interface Asked {
 }
 
 function Paths({ steps, ...asked }: Asked & { steps: readonly Step[] }): ReactNode {
-  return steps.map((step, at) => <Path key={at} step={step} {...asked} />);
+  return steps.map((step, at) => <Path key={at} step={step} among={steps} {...asked} />);
 }
 
 function Gate({ check: { privilege, on, passed, steps }, ...asked }: Asked & { check: TraversalCheck }): ReactNode {
@@ -77,7 +78,7 @@ function DecisionSummary({ answer, user, object }: Asked & { answer: Explained }
       <Icon className="mt-0.5 size-5 shrink-0" />
       <div className="min-w-0 flex-1">
         <p className="text-base font-semibold">
-          {answer.status === 'limited'
+          {answer.status === 'limited' || answer.noRows
             ? `Allowed, but ${word.toLowerCase()}`
             : answer.column === 'CLEAR'
               ? 'Allowed, in clear'
@@ -109,10 +110,12 @@ interface ReasonsProps extends Asked {
   readonly answer: Explained;
   /** Of its cards, where two sets of reasons stand side by side. */
   readonly role?: 'group';
+  /** Adds made-up rows, which are read from the state that the simulator shows. */
+  readonly withSample?: boolean;
   readonly onPages: (pages: { page?: number; missPage?: number }) => void;
 }
 
-export function Reasons({ answer, role, onPages, user, object }: ReasonsProps): ReactNode {
+export function Reasons({ answer, role, withSample, onPages, user, object }: ReasonsProps): ReactNode {
   return (
     <>
       <DecisionSummary answer={answer} user={user} object={object} />
@@ -147,6 +150,8 @@ export function Reasons({ answer, role, onPages, user, object }: ReasonsProps): 
           user={user}
           leaf={answer.leaf}
           filter={answer.filter}
+          lacked={lackedIn(answer.steps)}
+          sampleOf={withSample ? object : undefined}
           columns={answer.columns}
           onPage={(page) => onPages({ page })}
         />
@@ -215,7 +220,9 @@ function Drawer(asked: Asked): ReactNode {
       <div className="flex-1 space-y-4 overflow-y-auto bg-canvas p-5">
         <DiscrepancyCard of={discrepancies} />
         <Loaded query={query}>
-          {(answer) => <Reasons {...asked} answer={answer} onPages={(next) => turn({ ...pages, ...next })} />}
+          {(answer) => (
+            <Reasons {...asked} answer={answer} withSample onPages={(next) => turn({ ...pages, ...next })} />
+          )}
         </Loaded>
       </div>
       <footer className="flex min-h-14 items-center justify-between gap-3 border-t px-5">

@@ -1,4 +1,4 @@
-import { ChevronRight, Grid3x3 } from 'lucide-react';
+import { ChevronRight, Grid3x3, ListFilter } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { Paged } from '@/components/console/lists';
@@ -11,6 +11,7 @@ import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Chip } from '@/components/ui/chips';
 import { count, people } from '@/components/ui/format';
+import { Select } from '@/components/ui/inputs';
 import { Empty } from '@/components/ui/notice';
 import { Pager } from '@/components/ui/pager';
 import { SearchBox } from '@/components/ui/search-box';
@@ -19,14 +20,16 @@ import { useWindow } from '@/components/ui/use-window';
 import { verbOf } from '@/lib/model/labels';
 import { shortName } from '@/lib/model/names';
 import { isLeafType } from '@/lib/model/vocabulary';
-import type { Grid as GridAnswer } from '@/lib/services/access/grid';
+import type { Grid as GridAnswer, RowHead } from '@/lib/services/access/grid';
 import type { Ref } from '@/lib/services/refs';
 import { GridCell, MARKED } from './grid-cell';
 import { STATUS_LOOKS } from './status';
 import { useRovingFocus } from './use-roving-focus';
 import { type Simulation, useSimulation } from './use-simulation';
 
-const ROLL_UPS = { user: 'People', group: 'Groups', role: 'Roles' };
+const ROLL_UPS = { user: 'People', group: 'Groups', role: 'Roles', attribute: 'Attribute' };
+const NO_ATTRIBUTES = 'Nobody has an attribute yet. Give one to a user or a group under People.';
+const EVERYONE = { group: null, role: null, value: null, q: null, page: null };
 
 /** As many columns as fit beside the navigation and the row names. */
 const fittingColumns = (): number => Math.max(3, Math.min(12, Math.floor((innerWidth - 450) / 102)));
@@ -34,13 +37,37 @@ const fittingColumns = (): number => Math.max(3, Math.min(12, Math.floor((innerW
 const isLeaf = ({ type = '' }: Ref): boolean => isLeafType(type);
 const into = (under: string | null): Parameters<Simulation['set']>[0] => ({ under, objectQ: null, objectPage: null });
 
-function Cells({ grid: { by, rows, columns, cells } }: { grid: GridAnswer }): ReactNode {
+function RowName({ row, attribute }: { row: RowHead; attribute?: string }): ReactNode {
+  if (row.kind !== 'value') return <NameLink to={row} />;
+  return (
+    <span className="inline-flex max-w-full items-start gap-1.5 wrap-anywhere">
+      <ListFilter aria-hidden className="mt-px size-3.5 shrink-0 text-faint" />
+      {row.name === '' ? <span className="text-muted">No {attribute}</span> : <Name>{row.name}</Name>}
+    </span>
+  );
+}
+
+function AttributeSelect({ value }: { value: string }): ReactNode {
+  const { set } = useSimulation();
+  const names = useView('attributes', { size: 100 }, { prefetch: false }).data?.items.map(({ name }) => name) ?? [];
+  return (
+    <Select
+      aria-label="Attribute"
+      className="w-40"
+      value={value}
+      options={names.includes(value) ? names : [value, ...names]}
+      onChange={(attribute) => set({ attribute, ...EVERYONE })}
+    />
+  );
+}
+
+function Cells({ grid: { by, attribute, rows, columns, cells } }: { grid: GridAnswer }): ReactNode {
   const { set, explain } = useSimulation();
   const roving = useRovingFocus();
-  const open = (row: Ref, column: Ref): void => {
+  const open = (row: RowHead, column: Ref): void => {
     if (row.kind === 'user' && isLeaf(column)) return explain(row.name, column.name);
     // Objects first, then people: a click never opens two levels at once.
-    const members = { by: 'user', group: null, role: null, [row.kind]: row.name, q: null, page: null } as const;
+    const members = { by: 'user', attribute: attribute ?? null, ...EVERYONE, [row.kind]: row.name } as const;
     set(isLeaf(column) ? members : into(column.name), { history: 'push' });
   };
   // A few columns stay narrow, and this takes up the rest of each row.
@@ -56,7 +83,7 @@ function Cells({ grid: { by, rows, columns, cells } }: { grid: GridAnswer }): Re
         <thead>
           <tr>
             <th scope="col" className="w-50 pb-1.5 pl-4 text-left align-bottom text-xs font-medium text-muted">
-              {ROLL_UPS[by]}
+              {attribute ?? ROLL_UPS[by]}
             </th>
             {columns.items.map((column) => (
               <th
@@ -88,7 +115,7 @@ function Cells({ grid: { by, rows, columns, cells } }: { grid: GridAnswer }): Re
             <tr key={row.name} className="border-t">
               <th scope="row" className="py-1 pr-2 pl-4 text-left font-normal">
                 <span className="flex flex-col items-start leading-4">
-                  <NameLink to={row} />
+                  <RowName row={row} attribute={attribute} />
                   {row.kind !== 'user' && (
                     <span className="pl-5 text-xs text-faint tabular-nums">{people(row.size)}</span>
                   )}
@@ -99,7 +126,7 @@ function Cells({ grid: { by, rows, columns, cells } }: { grid: GridAnswer }): Re
                   <GridCell
                     cell={cells[across]?.[down] ?? null}
                     size={row.kind === 'user' ? undefined : row.size}
-                    label={`${row.name} on ${column.name}`}
+                    label={`${row.name || `No ${attribute}`} on ${column.name}`}
                     onOpen={() => open(row, column)}
                   />
                 </td>
@@ -115,12 +142,13 @@ function Cells({ grid: { by, rows, columns, cells } }: { grid: GridAnswer }): Re
 
 function Legend({ grid: { by, columns } }: { grid: GridAnswer }): ReactNode {
   const verb = verbOf(useSimulation().url.action);
+  const whose = by === 'attribute' ? 'the people with each value' : `the ${by}’s people`;
   const rollUp =
     by === 'user'
       ? `How many of the objects each person can ${verb}.`
       : columns.items.every(isLeaf)
-        ? `How many of the ${by}’s people can ${verb} each object.`
-        : `How many of the ${by}’s people can ${verb} something there, and how many objects between them.`;
+        ? `How many of ${whose} can ${verb} each object.`
+        : `How many of ${whose} can ${verb} something there, and how many objects between them.`;
   const text =
     by === 'user' && columns.items.every(isLeaf) ? 'Click a decision to see why.' : `${rollUp} Click to go deeper.`;
   return (
@@ -173,6 +201,8 @@ export function Grid(): ReactNode {
       by: url.by ?? undefined,
       group: url.group ?? undefined,
       role: url.role ?? undefined,
+      attribute: url.attribute ?? undefined,
+      value: url.value ?? undefined,
       under: url.under ?? undefined,
       rowSearch: down.params.q,
       rowPage: down.params.page,
@@ -184,6 +214,7 @@ export function Grid(): ReactNode {
   );
   const by = url.by ?? query.data?.by ?? 'group';
   const within = url.group ?? url.role;
+  const attribute = url.attribute ?? query.data?.attribute;
   const noObjects = (
     <Empty
       icon={Grid3x3}
@@ -197,17 +228,23 @@ export function Grid(): ReactNode {
   return (
     <Card>
       <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2">
-        <Segmented
-          label="Rows"
-          value={by}
-          options={ROLL_UPS}
-          onChange={(by) => set({ by, group: null, role: null, q: null, page: null })}
+        <Segmented label="Rows" value={by} options={ROLL_UPS} onChange={(by) => set({ by, ...EVERYONE })} />
+        {by === 'attribute' && attribute !== undefined && <AttributeSelect value={attribute} />}
+        <SearchBox
+          label={`Search ${by === 'attribute' ? 'values' : ROLL_UPS[by].toLowerCase()}`}
+          className="w-44"
+          of={down}
         />
-        <SearchBox label={`Search ${ROLL_UPS[by].toLowerCase()}`} className="w-44" of={down} />
         {within !== null && (
           <Chip label={within} onRemove={() => set({ group: null, role: null })}>
             <KindIcon of={{ kind: url.group === null ? 'role' : 'group' }} />
           </Chip>
+        )}
+        {by === 'user' && url.attribute !== null && url.value !== null && (
+          <Chip
+            label={url.value === '' ? `No ${url.attribute}` : `${url.attribute}: ${url.value}`}
+            onRemove={() => set({ value: null })}
+          />
         )}
         <SearchBox label="Search objects" className="ml-auto w-44" of={across} />
       </div>
@@ -220,7 +257,9 @@ export function Grid(): ReactNode {
           <Paged
             page={grid.columns.total === 0 ? grid.columns : grid.rows}
             listing={grid.columns.total === 0 ? across : down}
-            empty={grid.columns.total === 0 ? noObjects : 'Nobody is here yet.'}
+            empty={
+              grid.columns.total === 0 ? noObjects : grid.by === 'attribute' ? NO_ATTRIBUTES : 'Nobody is here yet.'
+            }
           >
             {() => (
               <>

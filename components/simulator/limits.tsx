@@ -2,9 +2,9 @@ import { EyeOff, Filter, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Name } from '@/components/console/name-link';
 import { maskText } from '@/components/policies/sentence';
-import { Code } from '@/components/ui/card';
 import { count } from '@/components/ui/format';
 import type { MaskDef } from '@/lib/model/definitions';
+import { LongCode } from './show-all';
 
 interface LimitLineProps {
   readonly icon: LucideIcon;
@@ -35,7 +35,7 @@ export function Limits({ filter, columns, more }: LimitsProps): ReactNode {
     <>
       {filter !== null && (
         <LimitLine icon={Filter}>
-          Only rows where <Code>{filter}</Code>
+          Only rows where <LongCode>{filter}</LongCode>
         </LimitLine>
       )}
       {columns.map(({ name, mask }) => (

@@ -5,14 +5,16 @@ import { maskText } from '@/components/policies/sentence';
 import { Badge } from '@/components/ui/badge';
 import { Code } from '@/components/ui/card';
 import { lower } from '@/components/ui/format';
-import type { PolicyStep, SubjectRoute, Step, TagOrigin, Thing } from '@/lib/engine';
+import type { MetCondition, PolicyStep, SubjectRoute, Step, TagOrigin, Thing } from '@/lib/engine';
+import { filterPartText, misfitText } from '@/lib/model/explained';
 import { ownerTypeLabel, privilegeLabel } from '@/lib/model/labels';
 import { COLLECTION_TYPES, isOneOf, type Privilege } from '@/lib/model/vocabulary';
 import { StopArrow, StopBox } from './stop';
+import { Origin, ValueList, ValuesOf } from './values';
 
 /** A box in the path, with the words on the arrow that leads to it. */
 interface Stop {
-  readonly caption: string;
+  readonly caption: ReactNode;
   readonly body: ReactNode;
   readonly decisive?: boolean;
 }
@@ -32,7 +34,34 @@ function PrivilegeName({ name }: { name: string }): ReactNode {
   return <span title={name}>{privilegeLabel(name as Privilege)}</span>;
 }
 
-function routeStops(user: string, { groups, role, owner, everyone }: SubjectRoute): Stop[] {
+const originStop = (object: string, from: Thing): Stop => ({
+  caption: from.name === object ? `set on the ${lower(from.type)}` : `inherited from the ${lower(from.type)}`,
+  body: <ThingLink thing={from} />,
+});
+
+/** The values that meet a condition, and the tag that they were compared with. */
+function conditionStops(object: string, { attribute, origins, comparedWith = [] }: MetCondition, and: string): Stop[] {
+  return [
+    ...origins.map(({ values, groups }, at) => ({
+      caption: `${at === 0 ? and : 'and '}has ${attribute}`,
+      body: (
+        <span className="text-xs text-muted">
+          <span className="text-ink">
+            <ValueList values={values} />
+          </span>{' '}
+          <Origin groups={groups} />
+        </span>
+      ),
+    })),
+    ...comparedWith.flatMap(({ tag, values, from }) => [
+      { caption: 'which matches tag', body: <TagChip tag={tag} values={values} /> },
+      ...(from ? [originStop(object, from)] : []),
+    ]),
+  ];
+}
+
+function routeStops(user: string, object: string, route: SubjectRoute): Stop[] {
+  const { groups, role, owner, everyone, alsoIn = [], conditions = [] } = route;
   const stops: Stop[] = [
     { caption: 'User', body: <NameLink to={{ kind: 'user', name: user }} /> },
     ...groups.map((name) => ({ caption: 'is in group', body: <NameLink to={{ kind: 'group', name }} /> })),
@@ -52,6 +81,12 @@ function routeStops(user: string, { groups, role, owner, everyone }: SubjectRout
     );
     stops.push({ caption: 'is among', body });
   }
+  for (const [at, name] of alsoIn.entries())
+    stops.push({
+      caption: at === 0 ? 'and is in group' : 'is in group',
+      body: <NameLink to={{ kind: 'group', name }} />,
+    });
+  for (const condition of conditions) stops.push(...conditionStops(object, condition, stops.length > 1 ? 'and ' : ''));
   return stops;
 }
 
@@ -66,15 +101,12 @@ function tagStops(object: string, { scope }: PolicyStep, { tag, values, from }: 
   if (!from) return [scopeStop(object, scope)];
   return [
     { caption: at === 0 ? 'which applies to tag' : 'and to tag', body: <TagChip tag={tag} values={values} /> },
-    {
-      caption: from.name === object ? `set on the ${lower(from.type)}` : `inherited from the ${lower(from.type)}`,
-      body: <ThingLink thing={from} />,
-    },
+    originStop(object, from),
   ];
 }
 
 function stopsOf(step: Step, user: string, object: string): Stop[] {
-  const route = routeStops(user, step.route);
+  const route = routeStops(user, object, step.route);
   if (step.kind === 'ownership') return route.map((stop, at) => ({ ...stop, decisive: at === route.length - 1 }));
   if (step.kind === 'grant') {
     return [
@@ -119,6 +151,11 @@ function PolicyNote({ step, hides }: { step: PolicyStep; hides: boolean }): Reac
           </span>
         )
       )}
+      {step.dimension !== undefined && (
+        <span>
+          in the dimension <Name>{step.dimension}</Name>
+        </span>
+      )}
       {step.status === 'EXCEPTED' && <span>· does not apply to this user</span>}
       {step.status === 'SET_ASIDE' && <span>· superseded by</span>}
       {step.setAsideBy.map((name) => (
@@ -128,8 +165,31 @@ function PolicyNote({ step, hides }: { step: PolicyStep; hides: boolean }): Reac
   );
 }
 
+/** What a filter or mask takes from the user and the table, and how it combines with the other steps. */
+function Inputs({ step, user, among = [] }: Pick<PathProps, 'step' | 'user' | 'among'>): ReactNode {
+  const { attributes = [], taggedColumns = [] } = step;
+  const found = taggedColumns.filter(({ columns }) => columns.length === 1);
+  const sentences = [misfitText(step), filterPartText(step, among)].flatMap((sentence) => sentence ?? []);
+  if (attributes.length + found.length + sentences.length === 0) return null;
+  return (
+    <div className="space-y-1 border-l-2 pl-3 text-xs leading-5 wrap-anywhere text-muted [&_code]:text-ink">
+      {attributes.map((values) => (
+        <ValuesOf key={values.attribute} user={user} of={values} />
+      ))}
+      {found.map(({ tag, columns }) => (
+        <p key={tag}>
+          The column tagged <TagChip tag={tag} values={[]} /> is <Code>{columns.join()}</Code>.
+        </p>
+      ))}
+      {sentences.length > 0 && <p>{sentences.join(' ')}</p>}
+    </div>
+  );
+}
+
 interface PathProps {
   readonly step: Step;
+  /** All the steps of the decision, with which a filter may combine. */
+  readonly among?: readonly Step[];
   readonly user: string;
   readonly object: string;
   /** The object is a column, where a deny only hides. */
@@ -137,7 +197,7 @@ interface PathProps {
 }
 
 /** One rule, drawn from the user to where the rule applies. */
-export function Path({ step, user, object, isOnColumn }: PathProps): ReactNode {
+export function Path({ step, among, user, object, isOnColumn }: PathProps): ReactNode {
   const hides = !!isOnColumn && step.kind === 'policy' && step.effect === 'DENY';
   const effect = EFFECTS[step.kind === 'ownership' ? 'ALLOW' : hides ? 'HIDE' : step.effect];
   const counted = step.kind !== 'policy' || step.status === 'COUNTED';
@@ -168,6 +228,7 @@ export function Path({ step, user, object, isOnColumn }: PathProps): ReactNode {
           </li>
         ))}
       </ol>
+      <Inputs step={step} user={user} among={among} />
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { Ban, Check, EyeOff, Filter, Minus, TriangleAlert } from 'lucide-react';
+import { Ban, Check, EyeOff, Filter, FilterX, Minus, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge, type BadgeLook } from '@/components/ui/badge';
 import { count } from '@/components/ui/format';
@@ -24,7 +24,15 @@ const REASON_WORDS: Partial<Record<Reason, string>> = {
 const COLUMN_WORDS = { CLEAR: 'In clear', MASKED: 'Masked', HIDDEN: 'Hidden' };
 
 /** The colour, icon and word of a decision. */
-export function lookOf({ status, reason, masked, hidden, column }: Brief): Required<BadgeLook> & { word: string } {
+export function lookOf({
+  status,
+  reason,
+  noRows,
+  masked,
+  hidden,
+  column,
+}: Brief): Required<BadgeLook> & { word: string } {
+  if (noRows) return { tone: 'warn', icon: FilterX, word: 'No rows' };
   if (column) return { ...STATUS_LOOKS[status], word: COLUMN_WORDS[column] };
   if (status !== 'limited') return { ...STATUS_LOOKS[status], word: REASON_WORDS[reason] ?? STATUS_LOOKS[status].word };
   if (masked + hidden === 0) return { tone: 'warn', icon: Filter, word: 'Filtered' };
@@ -32,9 +40,9 @@ export function lookOf({ status, reason, masked, hidden, column }: Brief): Requi
 }
 
 /** What is kept back from someone who may read, in sentences. */
-export const limitsOf = ({ filtered, masked, hidden, column }: Brief): string[] =>
+export const limitsOf = ({ filtered, noRows, masked, hidden, column }: Brief): string[] =>
   [
-    filtered && 'Rows are filtered.',
+    filtered && !noRows && 'Rows are filtered.',
     !column && masked > 0 && `${count(masked, 'column is', 'columns are')} masked.`,
     !column && hidden > 0 && `${count(hidden, 'column is', 'columns are')} hidden.`,
   ].filter((text) => text !== false);

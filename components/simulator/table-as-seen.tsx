@@ -1,16 +1,21 @@
-import { Ban, Check, EyeOff, Filter, TriangleAlert } from 'lucide-react';
+import { Ban, Check, EyeOff, Filter, FilterX, TriangleAlert } from 'lucide-react';
+import dynamic from 'next/dynamic';
 import { Fragment, type ReactNode, useState } from 'react';
 import { Name } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
-import { Card, Code } from '@/components/ui/card';
+import { Card } from '@/components/ui/card';
 import { Pager } from '@/components/ui/pager';
 import type { ColumnOutcome } from '@/lib/engine';
 import { fitsMask } from '@/lib/model/masks';
 import { columnName } from '@/lib/model/names';
+import { allInWords } from '@/lib/model/values';
 import type { NamedMask } from '@/lib/model/vocabulary';
 import type { Page } from '@/lib/services/paging';
 import { Path } from './path';
+import { LongCode } from './show-all';
+
+const SampleRows = dynamic(() => import('./sample-rows'), { ssr: false, loading: () => <div aria-busy /> });
 
 const SHAPES: Readonly<Record<NamedMask, string>> = {
   NULLIFY: 'NULL',
@@ -47,7 +52,7 @@ function Outcome({ column: { outcome, reason, mask, dataType } }: { column: Colu
           Shows {fitsMask(mask, dataType) ? SHAPES[mask] : `NULL, as this mask does not fit ${dataType}`}
         </span>
       ) : (
-        <Code>{mask.expression}</Code>
+        <LongCode>{mask.expression}</LongCode>
       )}
     </>
   );
@@ -59,28 +64,64 @@ interface TableAsSeenProps {
   /** The full name of the table or view. */
   readonly leaf: string;
   readonly filter: string | null;
+  /** The attributes for lack of which the filter lets no row through. */
+  readonly lacked: readonly string[];
+  /** The table or column to show made-up rows of. */
+  readonly sampleOf?: string;
   readonly columns: Page<ColumnOutcome>;
   readonly onPage: (page: number) => void;
 }
 
-export function TableAsSeen({ role, user, leaf, filter, columns, onPage }: TableAsSeenProps): ReactNode {
+function Rows({ user, filter, lacked }: Pick<TableAsSeenProps, 'user' | 'filter' | 'lacked'>): ReactNode {
+  if (filter === null) {
+    return (
+      <Badge tone="good" icon={Check}>
+        All rows
+      </Badge>
+    );
+  }
+  const isEmpty = lacked.length > 0;
+  return (
+    <>
+      <Badge tone="warn" icon={isEmpty ? FilterX : Filter}>
+        {isEmpty ? 'No rows' : 'Only rows where'}
+      </Badge>
+      <span className="min-w-0 wrap-anywhere">
+        {isEmpty ? `${user} has no ${allInWords(lacked, 'or')}, so no row passes.` : <LongCode>{filter}</LongCode>}
+      </span>
+    </>
+  );
+}
+
+export function TableAsSeen({
+  role,
+  user,
+  leaf,
+  filter,
+  lacked,
+  sampleOf,
+  columns,
+  onPage,
+}: TableAsSeenProps): ReactNode {
   const explained = columns.items.filter(({ steps }) => steps.length > 0);
   const [open, setOpen] = useState(explained.length === 1 ? explained[0]?.name : undefined);
   return (
     <Card role={role} title={`As ${user} would see it`}>
-      <p className="flex flex-wrap items-center gap-2 px-4 py-2.5">
-        {filter === null ? (
-          <Badge tone="good" icon={Check}>
-            All rows
-          </Badge>
-        ) : (
-          <Badge tone="warn" icon={Filter}>
-            Only rows where
-          </Badge>
-        )}
-        {filter !== null && <Code>{filter}</Code>}
+      <p className="flex items-baseline gap-2 px-4 py-2.5">
+        <Rows user={user} filter={filter} lacked={lacked} />
       </p>
-      <table className="w-full">
+      {sampleOf !== undefined && (
+        <div className="border-t">
+          <p className="flex items-center gap-2 px-4 pt-2.5 pb-1 text-xs text-muted">
+            <Badge>Made-up rows</Badge> None of this is your data. It shows what the rules do.
+          </p>
+          {/* It keeps the height of the rows, so that nothing moves when they come. */}
+          <div className="min-h-49">
+            <SampleRows user={user} object={sampleOf} hasNoRows={lacked.length > 0} />
+          </div>
+        </div>
+      )}
+      <table aria-label="Columns" className="w-full">
         <tbody>
           {columns.items.map((column) => (
             <Fragment key={column.name}>

@@ -23,9 +23,12 @@ const PARSERS = {
   user: parseAsString,
   under: parseAsString,
   status: parseAsStringLiteral(['allowed', 'limited', 'conflict', 'denied', 'none']),
-  by: parseAsStringLiteral(['user', 'group', 'role']),
+  by: parseAsStringLiteral(['user', 'group', 'role', 'attribute']),
   group: parseAsString,
   role: parseAsString,
+  attribute: parseAsString,
+  /** Of `attribute`, whose people are shown. Empty: those who have none. */
+  value: parseAsString,
   /** The decision whose explanation is open. */
   who: parseAsString,
   what: parseAsString,

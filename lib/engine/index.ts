@@ -56,6 +56,7 @@ export { narrowPlan, plan, type Plan, planBetween, type PlanEntry, planSummary }
 export { runTest } from './policy-test';
 export { bySubjects, countsOf, type Reach, reaches, reachOfPart, reachOver } from './reach';
 export { type Focus, type Readers, readersOf } from './readers';
+export type { Person } from './person';
 export { actionOn, fits, inScope, type Moment, requireObject, requirePerson } from './request';
 export { type Broken, brokenChecks, brokenSentence, laterMoments } from './review/broken';
 export { type Disclosure, disclosuresOf } from './review/disclosures';

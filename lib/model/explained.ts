@@ -1,6 +1,6 @@
 /** Words for the parts of an explanation, which the summary, the command and the console share. */
 import type { Step } from './answers';
-import { counted, inWords } from './values';
+import { counted, distinct, inWords } from './values';
 
 /** Why a filter or mask does not fit its leaf, each as a clause. */
 export const columnProblems = ({ missingColumns = [], taggedColumns = [] }: Step): string[] => [
@@ -12,6 +12,10 @@ export const columnProblems = ({ missingColumns = [], taggedColumns = [] }: Step
       : `${counted(columns.length, 'column')} (${inWords(columns)}) are tagged ${tag} where one is needed`;
   }),
 ];
+
+/** The attributes for lack of which the user sees no rows. */
+export const lackedIn = (steps: readonly Step[]): string[] =>
+  distinct(steps.flatMap(({ noRowsWithout = [] }) => noRowsWithout));
 
 const AS_ALLOW = 'an active role and the nearest value of a tag';
 

@@ -12,6 +12,7 @@ export {
   type Actor,
 } from './actor';
 export type { Snapshot } from './database';
+export type { Evaluated } from './expressions';
 export { requireRevision, type Provenance } from './log';
 export { HASH_KEY_LOCKED, type SealedLogin, shownLogin } from './secrets';
 export type { Basis, InForce, KeptDrift, Progress, StoredTarget, TargetSettings } from './targets';

@@ -15,6 +15,7 @@ import { Credentials } from './credentials';
 import { preferIndexes, Records, type Snapshot, type Transaction } from './database';
 import { Drafts } from './drafts';
 import { readDropped } from './dropped';
+import { Expressions } from './expressions';
 import type { OwnFields } from './from-rows';
 import { headOf } from './heads';
 import { RevisionFigures } from './figures';
@@ -69,6 +70,7 @@ export class Store extends Records {
   readonly connections = new Connections(this.database, this.securityLog);
   readonly credentials = new Credentials(this.database);
   readonly drafts = new Drafts(this.database);
+  readonly expressions = new Expressions(this.database);
   readonly history = new History(this.database);
   readonly figures = new RevisionFigures(this.database);
   readonly proposals = new Proposals(this.database);

@@ -1,5 +1,5 @@
 import type { Explanation, Step } from '../../model/answers';
-import { columnProblems } from '../../model/explained';
+import { columnProblems, lackedIn } from '../../model/explained';
 import type { Decision } from '../../model/state';
 import { spokenTime } from '../../model/time';
 import { allInWords, distinct, inWords } from '../../model/values';
@@ -36,7 +36,7 @@ function refusedView(user: string, { sources: [first, second] }: Evidence): stri
 }
 
 function noRows(user: string, steps: readonly Step[]): string {
-  const lacked = distinct(steps.flatMap(({ noRowsWithout = [] }) => noRowsWithout));
+  const lacked = lackedIn(steps);
   return lacked.length === 0 ? '' : ` But ${user} has no ${allInWords(lacked, 'or')}, so sees no rows.`;
 }
 

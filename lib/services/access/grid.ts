@@ -6,8 +6,10 @@ import {
   check,
   either,
   engineOf,
+  explain,
   fits,
   type Located,
+  minus,
   NOBODY,
   numbersIn,
   ObjectEvaluator,
@@ -19,20 +21,26 @@ import {
   survey,
   type UserSet,
 } from '../../engine';
-import type { DataObject, State } from '../../model/state';
+import { normalize } from '../../model/names';
+import type { DataObject } from '../../model/state';
 import { isLeafType } from '../../model/vocabulary';
-import { byName, itsName, mapPage, type Page, pageNumber, searched, searchText } from '../paging';
+import { byName, itsName, mapPage, type Page, pageNumber, type Search, searched, searchText } from '../paging';
+import { attributes, peopleWith, visibleValuesOf } from '../people/attributes';
 import { named, objectRef, type Ref } from '../refs';
 import { type Brief, briefOf, circumstances, withStatus } from './status';
-import { type Context, view } from '../view';
+import { ask, type Context, view } from '../view';
 
 const params = z.object({
   ...circumstances,
   /** By default people, or groups once there are more people than fit a page. */
-  by: z.enum(['user', 'group', 'role']).optional(),
+  by: z.enum(['user', 'group', 'role', 'attribute']).optional(),
   /** Only the people in this group, or with this role. */
   group: z.string().optional(),
   role: z.string().optional(),
+  /** The attribute whose values are the rows, by default the first. */
+  attribute: z.string().transform(normalize).optional(),
+  /** Only the people who have this value of `attribute`. The empty text, which is never a value, stands for having none. */
+  value: z.string().transform(normalize).optional(),
   under: z.string().optional(),
   rowSearch: searchText,
   rowPage: pageNumber,
@@ -59,23 +67,44 @@ export interface Tally {
 /** `null`: the action fits nothing there. */
 export type Cell = Brief | Tally | null;
 
+/** A user, group or role, or else a value of the attribute. */
+export type RowHead = Ref | { readonly kind: 'value'; readonly name: string };
+
 export interface Grid {
-  readonly by: 'user' | 'group' | 'role';
+  readonly by: 'user' | 'group' | 'role' | 'attribute';
+  /** The one whose values are the rows. Absent if nobody has any. */
+  readonly attribute?: string;
   readonly path: readonly Ref[];
-  readonly rows: Page<Ref & { readonly size: number }>;
+  readonly rows: Page<RowHead & { readonly size: number }>;
   /** `size` counts the objects there that the action fits. */
   readonly columns: Page<Ref & { readonly size: number }>;
   /** By column, then by row. */
   readonly cells: readonly (readonly Cell[])[];
 }
 
-interface Row extends Ref {
-  readonly users: UserSet;
+type Row = RowHead & { readonly users: UserSet };
+
+const withValue = (context: Context, attribute: string, value: string): UserSet =>
+  value === ''
+    ? minus(engineOf(context.state).people.all, peopleWith(context, attribute))
+    : peopleWith(context, attribute, value);
+
+/** The people who have no value come first, as a filter on the attribute gives them no rows. */
+function valueRows(context: Context, attribute: string | undefined, search: Search): Page<Row> {
+  if (attribute === undefined) return searched([], String, search, ROWS);
+  const values = [...(withValue(context, attribute, '') ? [''] : []), ...visibleValuesOf(context, attribute)];
+  return mapPage(searched(values, String, search, ROWS), (name) => ({
+    kind: 'value',
+    name,
+    users: withValue(context, attribute, name),
+  }));
 }
 
-function rowsOf(state: State, { by, group, role, rowSearch, rowPage }: Params): Page<Row> {
+function rowsOf(context: Context, { by, group, role, attribute, value, rowSearch, rowPage }: Params): Page<Row> {
+  const { state } = context;
   const { people } = engineOf(state);
   const search = { q: rowSearch, page: rowPage };
+  if (by === 'attribute') return valueRows(context, attribute, search);
   if (by !== 'user') {
     const entities = [...registryFor(state, by).byId.values()].sort(byName);
     return mapPage(searched(entities, itsName, search, ROWS), ({ id, name }) => ({
@@ -87,6 +116,7 @@ function rowsOf(state: State, { by, group, role, rowSearch, rowPage }: Params): 
   let shown = people.all;
   if (group !== undefined) shown &= people.inGroup(named(state.groups, 'group', group).id);
   if (role !== undefined) shown &= people.holding(named(state.roles, 'role', role).id);
+  if (attribute !== undefined && value !== undefined) shown &= withValue(context, attribute, value);
   const page = searched(people.userIndex.namesIn(shown), String, search, ROWS);
   return mapPage(page, (name) => ({ kind: by, name, users: people.userIndex.setOf([name]) }));
 }
@@ -109,7 +139,11 @@ async function cellsUnder(
   if (isLeaf && asked.by === 'user') {
     if (action && !fits(action, top.object)) return rows.map(() => null);
     const request = { object: top.object.fullName, action: actionOn(top, action), at: evaluator.at, activeRoles };
-    return rows.map(({ name }) => briefOf(check(state, { ...request, user: name })));
+    return rows.map(({ name: user }) => {
+      const decision = check(state, { ...request, user });
+      // Only an explanation tells whether a filter leaves no rows.
+      return briefOf(decision.filter === null ? decision : explain(state, { ...request, user }));
+    });
   }
 
   const tallies = rows.map(({ users }) => ({
@@ -161,11 +195,14 @@ const sizeIn = (cell: Cell = null): number => (!cell ? 0 : 'unit' in cell && cel
 const leadsToOverseen = (oversees: (fullName: string) => boolean, object: DataObject): boolean =>
   oversees(object.fullName) || [...object.children.values()].some((child) => leadsToOverseen(oversees, child));
 
-/** People by the objects that the caller oversees, a page each way, rolled up by group or role and catalog or schema. */
+/** People by the objects that the caller oversees, a page each way, rolled up by group, role or attribute, and by container. */
 export const grid = view('managers', params, async (context, given): Promise<Grid> => {
   const { state } = context;
   const isCrowded = state.users.byId.size > ROWS && state.groups.byId.size > 0;
-  const asked: Params = { ...given, by: given.by ?? (isCrowded ? 'group' : 'user') };
+  const by = given.by ?? (isCrowded ? 'group' : 'user');
+  const attribute =
+    by === 'attribute' ? (given.attribute ?? (await ask(context, attributes, { size: 1 })).items[0]?.name) : undefined;
+  const asked: Params = { ...given, by, attribute: attribute ?? given.attribute };
   const engine = engineOf(state);
   const parent = asked.under === undefined ? undefined : requireObject(engine, asked.under);
   const below = [...(parent?.object.children ?? state.catalogs).values()];
@@ -175,7 +212,7 @@ export const grid = view('managers', params, async (context, given): Promise<Gri
     .map(objectRef)
     .sort(byName);
   const columns = searched(children, itsName, { q: asked.columnSearch, page: asked.columnPage }, asked.columns);
-  const rows = rowsOf(state, asked);
+  const rows = rowsOf(context, asked);
   const { activeRoles, at = context.now } = asked;
   const evaluator = activeRoles
     ? new ObjectEvaluator(engine, engine.everyone(activeRoles), at)
@@ -184,7 +221,8 @@ export const grid = view('managers', params, async (context, given): Promise<Gri
   for (const { name } of columns.items)
     cells.push(await cellsUnder(context, evaluator, asked, requireObject(engine, name), rows.items));
   return {
-    by: asked.by,
+    by,
+    attribute,
     path: parent?.path.map(objectRef) ?? [],
     rows: mapPage(rows, ({ users, ...ref }) => ({ ...ref, size: sizeOf(users) })),
     columns: { ...columns, items: columns.items.map((ref, at) => ({ ...ref, size: sizeIn(cells[at]?.[0]) })) },

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { forWorldsOf } from '../../../test/for-worlds';
 import { stateOf } from '../../../test/load';
-import { NOW, randomWorld } from '../../../test/random-world';
+import { attributeWorld, NOW, randomWorld } from '../../../test/random-world';
 import { LEAVES } from '../../../test/reference';
 import { contextOf } from '../../../test/views';
 import { explanationLines } from '../../cli/text/decision';
-import { check, explain } from '../../engine';
+import { check, engineOf, explain } from '../../engine';
 import { answer } from '../console';
 
 const ask = (state, view, params = {}) => answer(contextOf(state), view, params);
@@ -85,4 +85,23 @@ it("a group's cell counts its people as well as its objects, on random worlds", 
     }
   });
   expect(partly).toBeGreaterThan(0);
+});
+
+it("an attribute's rows hold those who have each value, and first those who have none, on random worlds", async () => {
+  let seen = 0;
+  await forWorldsOf(attributeWorld)(10, async ({ state, seed }) => {
+    const { attribute, rows } = await ask(state, 'grid', { by: 'attribute' });
+    const { people } = engineOf(state);
+    for (const { name: value, size } of rows.items) {
+      const expected = [...state.users.byName.keys()].filter((user) => {
+        const values = people.named(user).valuesOf(attribute);
+        return value === '' ? values.length === 0 : values.includes(value);
+      });
+      const members = (await ask(state, 'grid', { by: 'user', attribute, value })).rows.items;
+      expect(members.map(({ name }) => name).sort(), seed).toEqual(expected.sort());
+      expect(size, seed).toBe(expected.length);
+      if (value === '') seen++;
+    }
+  });
+  expect(seen).toBeGreaterThan(0);
 });

@@ -19,7 +19,7 @@ import { readActionOf } from '../../model/vocabulary';
 import { listParams, mapPage, type Page, pageNumber, paged, pageSize, type Search, searched } from '../paging';
 import { type Ref, refByName } from '../refs';
 import { type Brief, briefOf, briefOfColumn, circumstances, perStatus, type Status, STATUSES } from './status';
-import { view } from '../view';
+import { type Context, view } from '../view';
 import { type AccessAnswer, askWhatCan, askWhoCan, requireWhoCan } from './queries';
 
 const listed = {
@@ -141,7 +141,11 @@ export function explanationOf(state: State, now: number, asked: z.output<typeof 
   };
 }
 
-export const explanation = view('members', explained, ({ rights, state, now }, asked) => {
-  if (!isSelf(rights, asked.user, state)) requireWhoCan(rights, asked.object, state);
-  return explanationOf(state, now, asked);
+export function requireExplainable({ rights, state }: Context, user: string, object: string): void {
+  if (!isSelf(rights, user, state)) requireWhoCan(rights, object, state);
+}
+
+export const explanation = view('members', explained, (context, asked) => {
+  requireExplainable(context, asked.user, asked.object);
+  return explanationOf(context.state, context.now, asked);
 });

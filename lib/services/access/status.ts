@@ -8,6 +8,7 @@ import {
   SEVERITY_OF,
   type UserSet,
 } from '../../engine';
+import { lackedIn } from '../../model/explained';
 import type { Decision } from '../../model/state';
 import { ACTIONS, type Reason } from '../../model/vocabulary';
 
@@ -44,16 +45,19 @@ export interface Brief {
   readonly status: Status;
   readonly reason: Reason;
   readonly filtered: boolean;
+  /** The filter lets no row through, as the person lacks an attribute. */
+  readonly noRows?: true;
   readonly masked: number;
   readonly hidden: number;
   /** Only for a column of a leaf that may be read. */
   readonly column?: ColumnOutcome['outcome'];
 }
 
-export const briefOf = (decision: Decision): Brief => ({
+export const briefOf = (decision: Decision & Partial<ExplainedDecision>): Brief => ({
   status: statusOf(decision),
   reason: decision.reason,
   filtered: decision.filter !== null,
+  ...(decision.allowed && lackedIn(decision.explanation?.steps ?? []).length > 0 && { noRows: true }),
   masked: Object.keys(decision.masks).length,
   hidden: decision.hidden.length,
 });

@@ -2,6 +2,7 @@
 export { holders, lacks, verdict } from '../access/authority';
 export { grid } from '../access/grid';
 export { myAccess } from '../access/mine';
+export { sampleRows } from '../access/sample';
 export { accessReview } from '../access/review';
 export { explanation, objectAccess, personAccess } from '../access/simulator';
 export { credentials, securityLog } from '../accounts/views';

@@ -61,7 +61,7 @@ function visibleValues({ rights, state }: Context): Values[] {
 }
 
 /** Those who have an attribute, or one value of it. Values from groups count only for callers who may see the members. */
-function peopleWith({ rights, state }: Context, attribute: string, value?: string): UserSet {
+export function peopleWith({ rights, state }: Context, attribute: string, value?: string): UserSet {
   const { people } = engineOf(state);
   const seesMembers = knows(rights, 'members');
   if (seesMembers && value !== undefined) return people.having(attribute, value);
@@ -81,6 +81,9 @@ const countWith = (context: Context, attribute: string, value?: string): number 
 
 const valuesIn = (known: readonly Values[], attribute: string): string[] =>
   distinct(known.flatMap((values) => [...(values.get(attribute) ?? [])])).sort(byText);
+
+export const visibleValuesOf = (context: Context, attribute: string): string[] =>
+  valuesIn(visibleValues(context), attribute);
 
 export interface AttributeRow {
   readonly name: string;
@@ -108,7 +111,7 @@ export const attributeValues = view(
   'members',
   sized.extend({ attribute: given }),
   (context, { attribute, ...asked }): Page<{ value: string; people?: number }> =>
-    mapPage(searched(valuesIn(visibleValues(context), attribute), String, asked, asked.size), (value) => ({
+    mapPage(searched(visibleValuesOf(context, attribute), String, asked, asked.size), (value) => ({
       value,
       people: countWith(context, attribute, value),
     })),
