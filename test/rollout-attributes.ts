@@ -8,7 +8,7 @@ import { SITES } from './rollout-rows';
  * Each takes the row, by lower-case column name, and `{ has, tagged, user }`. `has` gives true, false or null, and
  * `tagged` gives the row's value in the column that has a tag.
  */
-export const ATTRIBUTE_FILTERS = new Map([
+const RANDOM_FILTERS = new Map([
   ["has_attribute('region', region)", (row, { has }) => has('region', row.region)],
   ["has_attribute('site', column_tagged('place'))", (_, { has, tagged }) => has('site', tagged('place'))],
   ["NOT has_attribute('site', site)", (row, { has }) => has('site', row.site) === false],
@@ -22,6 +22,12 @@ export const ATTRIBUTE_FILTERS = new Map([
     (row, { has, user }) => has('region', row.region) || row['owner name'] === user,
   ],
   ["column_tagged('place') IS NOT NULL", (_, { tagged }) => tagged('place') !== null],
+]);
+
+export const ATTRIBUTE_FILTERS = new Map([
+  ...RANDOM_FILTERS,
+  // The sample company's.
+  ["has_attribute('region', column_tagged('region'))", (_, { has, tagged }) => has('region', tagged('region'))],
 ]);
 
 /** The same for masks on text, which take the value first. */
@@ -52,7 +58,7 @@ export function attributeBundle(d, seed, base, columns) {
   const everyone = { everyone: true };
   const ofDomain = having({ name: 'department', tag: 'domain' });
   const reading = { actions: ['SELECT_TABLE', 'SELECT_VIEW'] };
-  const filters = [0, 1, 2].map((i) => nth(ATTRIBUTE_FILTERS, seed * 3 + i));
+  const filters = [0, 1, 2].map((i) => nth(RANDOM_FILTERS, seed * 3 + i));
   const policies = [
     policy('open', 'system_access_control', { ...reading, subjects: everyone }),
     policy('own domain', 'system_access_control', { ...reading, subjects: ofDomain }, 'domain'),

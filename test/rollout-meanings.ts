@@ -11,8 +11,8 @@ const today = () => new Date().toISOString().slice(0, 10);
 
 /** Each takes the row, by lower-case column name, and the user's name. */
 const SAMPLE_FILTERS = new Map([
-  ["region = 'EU'", (row) => row.region === 'EU'],
-  ["region = 'US'", (row) => row.region === 'US'],
+  ['erased_on IS NULL', (row) => row.erased_on === null],
+  ["opened_at >= DATE '2026-10-01'", (row) => row.opened_at !== null && row.opened_at >= '2026-10-01'],
   ["status IN ('new', 'open', 'waiting')", (row) => ['new', 'open', 'waiting'].includes(row.status)],
 ]);
 

@@ -53,7 +53,7 @@ export async function catalogOf(client) {
   const { rows } = await client.query(`
     SELECT format('relation %s %s %s %s', oid::regclass, relrowsecurity,
         coalesce(relacl, acldefault(CASE relkind WHEN 'S' THEN 's' ELSE 'r' END::"char", relowner)), pg_get_viewdef(oid)) AS line
-      FROM pg_class WHERE oid >= 16384
+      FROM pg_class WHERE oid >= 16384 AND relnamespace <> 'pg_toast'::regnamespace
     UNION ALL SELECT format('column %s %s %s', attrelid::regclass, attname, attacl) FROM pg_attribute WHERE attrelid >= 16384 AND attacl IS NOT NULL AND NOT attisdropped
     UNION ALL SELECT format('schema %s %s', nspname, coalesce(nspacl, acldefault('n', nspowner))) FROM pg_namespace WHERE nspname !~ '^pg_(toast_)?temp'
     UNION ALL SELECT format('policy %s', p) FROM pg_policies p

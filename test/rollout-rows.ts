@@ -31,9 +31,11 @@ const BY_TYPE = {
 };
 /** Each would mean something else if it were pasted into a string, an array or JSON. */
 export const SITES = ['a,b', '{"x"}', 'NULL', "'); --", 'back\\slash\\', '東京 😀', 'a', null];
+const REGIONS = ['EU', 'US', 'eu', 'ÎLE', "it's", null];
 const BY_NAME = new Map([
   ['site', SITES],
-  ['region', ['EU', 'US', 'eu', 'ÎLE', "it's", null]],
+  ['region', REGIONS],
+  ['ship_to_region', REGIONS],
   ['status', ['new', 'open', 'waiting', 'closed', null]],
 ]);
 
@@ -43,6 +45,7 @@ const ROWS = 8;
 export function rowsFor(d, columns, users) {
   const lists = columns.map(({ name, dataType }) => {
     if (name === 'id') return Array.from({ length: ROWS }, (_, i) => String(i + 1));
+    if (name === 'opened_at' && dataType === 'timestamp') return d.shuffled([...TIMES, '2026-10-01 00:00:00']);
     if (name === 'Owner Name') return d.shuffled([...users, null]);
     return d.shuffled((dataType === 'varchar' && BY_NAME.get(name.toLowerCase())) || BY_TYPE[dataType]);
   });

@@ -1,21 +1,24 @@
 import type { Task } from '../../../engine';
 import { LIMITS } from '../../../model/limits';
-import { append } from '../../../model/maps';
+import { append, Memo } from '../../../model/maps';
+import { byText } from '../../../model/names';
 import { counted, listed, quote } from '../../../model/values';
-import { AMBIGUOUS_NAMES, INEXPRESSIBLE, STALE_CATALOG } from '../../../targets/causes';
+import { AMBIGUOUS_NAMES, INEXPRESSIBLE, REFUSED_PART, STALE_CATALOG } from '../../../targets/causes';
 import type { Intended, AudienceAccess } from '../../../targets/intended';
 import { isHashed } from '../../../targets/outcomes';
 import type { Dialect } from '../../../targets/sql';
 import { postgresqlDialect } from '../dialect';
-import { type BoundTable, caseOf } from './cases';
+import { holdsValues, loginsByAttribute } from './attribute-rows';
+import { type BoundTable, type Case, caseOf } from './cases';
 import { hashKeyFor } from './hash-key';
 import { type Installed, isUsableLogin } from './installed';
 import { type LocatedTable, locator } from './locate';
 import { isSchemaMark, isSystemSchema, qualified } from './names';
 import { Narrower } from './narrow';
 import type { RolloutNote } from './notes';
+import { installedQuerier } from './queriers';
+import type { FailedParts } from './steps';
 import { mismatchNotes, lessAccessNotes } from './table-notes';
-import { userNameSql } from './user-name';
 
 export interface BoundTables {
   readonly tables: readonly BoundTable[];
@@ -25,6 +28,8 @@ export interface BoundTables {
   readonly dialect: Dialect;
   /** Some masking view reads the key of `HASH`. */
   readonly needsKey: boolean;
+  /** By attribute, the logins whose filters or masks name it. */
+  readonly attributes: ReadonlyMap<string, ReadonlySet<string>>;
 }
 
 /**
@@ -57,7 +62,7 @@ function* locateAll({ tables }: Intended, installed: Installed, notes: RolloutNo
 }
 
 /** Finds each of our tables in the database, and prints its filters and masks for the columns that it really has. */
-export function* bind(intended: Intended, installed: Installed): Task<BoundTables> {
+export function* bind(intended: Intended, installed: Installed, failures: FailedParts): Task<BoundTables> {
   const notes: RolloutNote[] = [];
   const logins = intended.logins.filter((login) => isUsableLogin(installed, login));
   const gone = intended.logins.filter((login) => !isUsableLogin(installed, login));
@@ -65,12 +70,27 @@ export function* bind(intended: Intended, installed: Installed): Task<BoundTable
 
   const key = hashKeyFor(installed, logins);
   const dialect = postgresqlDialect(installed.caseCollation, key);
-  const user = userNameSql(installed);
+  const querier = installedQuerier(installed);
   const narrower = new Narrower(installed, intended.logins);
   const located = yield* locateAll(intended, installed, notes);
   const outcomesOf = (oids: readonly number[]): (readonly AudienceAccess[])[] =>
     oids.flatMap((oid) => located.get(oid) ?? []).map(({ table }) => table.outcomes);
   const [tables, guessable]: [BoundTable[], string[]] = [[], []];
+
+  const valuesFault = failures.causeOf('values');
+  const closed = new Set<string>();
+  const outdated = new Memo((attribute: string) =>
+    logins.filter((login) => !holdsValues(installed, intended, attribute, login)),
+  );
+  /** A login whose values cannot be written must not go on reading by its old ones. */
+  function withValuesInForce(one: Case): Case[] {
+    if (valuesFault === undefined) return [one];
+    const losing = one.attributes
+      .flatMap((name) => outdated.of(name))
+      .filter((login) => one.outcome.audience.has(login));
+    for (const login of losing) closed.add(login);
+    return narrower.without([one.outcome], losing).map((outcome) => ({ ...one, outcome }));
+  }
 
   for (const [oid, one] of located) {
     const { table, relation } = one;
@@ -95,7 +115,7 @@ export function* bind(intended: Intended, installed: Installed): Task<BoundTable
       outcomes = [];
     }
 
-    const cases = outcomes.map((outcome) => caseOf(dialect, one, outcome, user));
+    const cases = outcomes.flatMap((outcome) => withValuesInForce(caseOf(dialect, one, outcome, querier)));
     const needsView = relation.isManageable && cases.some(({ visible, direct }) => direct.length < visible.length);
     const bound = { ...one, cases, needsView };
     tables.push(bound);
@@ -104,6 +124,10 @@ export function* bind(intended: Intended, installed: Installed): Task<BoundTable
     yield;
   }
 
+  if (valuesFault !== undefined) {
+    const message = `People's attribute values could not be brought up to date, so the tables that depend on them are closed to those whose values change. ${valuesFault}`;
+    notes.push({ severity: 'error', isFault: true, cause: REFUSED_PART, message, logins: [...closed].sort(byText) });
+  }
   if (guessable.length > 0) {
     notes.push({
       message: `HASH gives NULL to logins that can write to the same data, as they could write a guess and read its hash: in ${listed(guessable)}. Take away their right to write, or give them another mask.`,
@@ -111,5 +135,6 @@ export function* bind(intended: Intended, installed: Installed): Task<BoundTable
   }
   const isKeyed = ({ needsView, cases }: BoundTable): boolean =>
     needsView && cases.some(({ outcome }) => isHashed(outcome));
-  return { tables, notes, logins, dialect, needsKey: 'table' in key && tables.some(isKeyed) };
+  const needsKey = 'table' in key && tables.some(isKeyed);
+  return { tables, notes, logins, dialect, needsKey, attributes: loginsByAttribute(tables) };
 }

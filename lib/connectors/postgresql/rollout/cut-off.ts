@@ -1,8 +1,10 @@
 import type { Target } from '../../../targets/target';
-import { identifier } from '../dialect';
+import { identifier, literal } from '../dialect';
 import { type PostgresSession, sqlStateOf } from '../session';
+import { findAttributeTable } from './attribute-rows';
 import { managedRoleOf } from './managed-role';
-import { nameList, prefixOf } from './names';
+import { nameList } from './names';
+import { readPrefix } from './read';
 
 /** $1: logins. $2: our prefix. $3: the role of the managed logins. From version 16, only its grantor revokes a membership. */
 const MEMBERSHIPS = `
@@ -14,20 +16,21 @@ const MEMBERSHIPS = `
   GROUP BY 1 ORDER BY 1`;
 
 /**
- * Takes these logins out of the target's roles, and returns the statements that did. It only takes away, so it waits
- * for no other rollout. What it cannot revoke is left to the rollout that follows.
+ * Takes these logins out of the target's roles, deletes their attribute values, and returns the statements that did. It
+ * only takes away, so it waits for no other rollout. What it cannot revoke is left to the rollout that follows.
  */
 export async function cutOff(session: PostgresSession, target: Target, logins: readonly string[]): Promise<string[]> {
-  const [here] = await session.query<{ database: string }>('SELECT current_database() AS database');
-  const prefix = prefixOf(target, here?.database ?? '');
+  const prefix = await readPrefix(session, target);
   const found = await session.query<{ login: string; roles: string[] }>(MEMBERSHIPS, [
     logins,
     prefix,
     managedRoleOf(prefix),
   ]);
+  const statements = found.map(({ login, roles }) => `REVOKE ${nameList(roles)} FROM ${identifier(login)}`);
+  const values = found.length > 0 ? await findAttributeTable(session, prefix) : undefined;
+  if (values) statements.push(`DELETE FROM ${values} WHERE login IN (${logins.map(literal).join(', ')})`);
   const done: string[] = [];
-  for (const { login, roles } of found) {
-    const statement = `REVOKE ${nameList(roles)} FROM ${identifier(login)}`;
+  for (const statement of statements) {
     try {
       await session.query(statement);
       done.push(statement);

@@ -1,4 +1,7 @@
+import type { Target } from '../../../targets/target';
 import type { PostgresSession } from '../session';
+import { findAttributeTable } from './attribute-rows';
+import { readPrefix } from './read';
 
 const sumOf = (row: string, from: string): string =>
   `(SELECT coalesce(sum(hashtextextended(ROW(${row})::text, 0)), 0) FROM ${from})`;
@@ -27,5 +30,10 @@ const FINGERPRINT = `
     '(SELECT sum(hashoidextended(member, roleid::int8) # xmin::text::int8) FROM pg_auth_members)',
   ].join(', ')})) AS fingerprint`;
 
-export const fingerprintOf = async (session: PostgresSession): Promise<string> =>
-  (await session.query<{ fingerprint: string }>(FINGERPRINT))[0]?.fingerprint ?? '';
+export async function fingerprintOf(session: PostgresSession, target: Target): Promise<string> {
+  const values = await findAttributeTable(session, await readPrefix(session, target));
+  const query = values
+    ? `SELECT md5(concat_ws(' ', (${FINGERPRINT}), ${sumOf('xmin', values)})) AS fingerprint`
+    : FINGERPRINT;
+  return (await session.query<{ fingerprint: string }>(query))[0]?.fingerprint ?? '';
+}

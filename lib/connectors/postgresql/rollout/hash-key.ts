@@ -7,7 +7,7 @@ import { listed, quote } from '../../../model/values';
 import { type HashKey, identifier } from '../dialect';
 import type { PostgresSession } from '../session';
 import { regrant, withoutDefaults } from './grants';
-import type { Installed, PgRelation, PgRole } from './installed';
+import { type Installed, isTrustedOwner, type PgRelation, type PgRole } from './installed';
 import { qualified } from './names';
 import { ownSchema } from './schemas';
 
@@ -75,7 +75,7 @@ export function hashKeyFor(installed: Installed, logins: readonly string[]): Has
       problem: `the publication ${listed(installed.publicationsOfAll.map(quote))} is FOR ALL TABLES, and would send the key of HASH to its subscribers. Publish named tables or schemas instead`,
     };
   }
-  const users = new Set(logins.filter((login) => login !== installed.self && !installed.roles.get(login)?.isSuperuser));
+  const users = new Set(logins.filter((login) => !isTrustedOwner(installed, login)));
   const readers = [...installed.roles.values()]
     .filter((role) => canReadKey(role, installed))
     .flatMap(({ name }) => [...installed.membersOf(name)].filter((member) => users.delete(member)));
@@ -97,13 +97,13 @@ export function defineKeyTable(installed: Installed): string[] {
   const found = keyTableIn(installed);
   const kept = found && isInShape(found) ? found : undefined;
   const unwrapped = [ONE_TIME_PAD, WRAPPED_KEY].map((setting) => bits(`current_setting(${setting})`)).join(' # ');
-  const isTrusted = (role: string): boolean =>
-    role === installed.self || Boolean(installed.roles.get(role)?.isSuperuser);
   const made = kept
     ? [
         ...kept.policies.map((policy) => `DROP POLICY ${identifier(policy.name)} ON ${name}`),
         ...regrant(`TABLE ${name}`, new Map(), kept),
-        ...(isTrusted(kept.owner) ? [] : [`ALTER TABLE ${name} OWNER TO ${identifier(installed.self)}`]),
+        ...(isTrustedOwner(installed, kept.owner)
+          ? []
+          : [`ALTER TABLE ${name} OWNER TO ${identifier(installed.self)}`]),
       ]
     : [
         ...(found ? [`DROP TABLE ${name}`] : []),

@@ -129,7 +129,7 @@ export function postgresqlDriver(target: Target, options: PostgresqlOptions = {}
           relations: views.length > 0 ? await session.query<EngineRelation>(RELATION_NAMES) : undefined,
         };
       }),
-    fingerprint: () => connected(true, fingerprintOf),
+    fingerprint: () => connected(true, (session) => fingerprintOf(session, target)),
     preview,
     apply: rollOut,
     cutOff: (logins) =>

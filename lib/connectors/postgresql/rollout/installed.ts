@@ -39,9 +39,14 @@ export interface Installed extends ServerRoles {
   readonly publicationsOfAll: readonly string[];
   /** Whether the database holds the target's key for `HASH`. It is `absent` if the target has none. */
   readonly key: 'installed' | 'missing' | 'absent';
-  /** The function that gives `current_user` its meaning. */
-  readonly userFunction: Sealed | undefined;
+  /** The functions in our own schema, by their name and their arguments' types. */
+  readonly functions: ReadonlyMap<string, Sealed>;
+  /** Empty if the table of attribute values is missing, or cannot be read. */
+  readonly values: ValueDigests;
 }
+
+/** By attribute and then by login, a digest of the values that the database holds. */
+export type ValueDigests = ReadonlyMap<string, ReadonlyMap<string, string>>;
 
 export interface PgRole {
   readonly oid: number;
@@ -132,6 +137,10 @@ export interface PgRelation extends Owned, EngineName, Sealed {
 
 export const belongsToAnother = (what: string, owner: string, self: string): string =>
   `${what} belongs to ${quote(owner)}. To grant on it, ${quote(self)} must be a member of that role, or a superuser.`;
+
+/** Nothing can be kept from these roles anyway. */
+export const isTrustedOwner = ({ self, roles }: Pick<Installed, 'self' | 'roles'>, role: string): boolean =>
+  role === self || Boolean(roles.get(role)?.isSuperuser);
 
 /** To PostgreSQL, "public" is everyone, and a long name is whichever role has its first 63 bytes. */
 export const isUsableLogin = ({ roles }: Pick<Installed, 'roles'>, login: string): boolean =>

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { EngineName } from '../../../targets/intended';
 import type { Target } from '../../../targets/target';
-import { identifier } from '../dialect';
+import { identifier, literal } from '../dialect';
 import { MADE_BY, OURS } from '../marks';
 
 export { isOfAnyTarget, isSystemSchema, OURS } from '../marks';
@@ -20,6 +20,9 @@ export const prefixOf = ({ metalake, name }: Pick<Target, 'metalake' | 'name'>, 
   `${OURS}${hashOf([metalake, name, database])}_`;
 
 export const qualified = ({ schema, name }: EngineName): string => `${identifier(schema)}.${identifier(name)}`;
+
+/** SQL for a relation's oid, which follows it through a rename. */
+export const regclass = (relation: EngineName): string => `CAST(${literal(qualified(relation))} AS regclass)`;
 
 export const nameList = (names: Iterable<string>): string => Array.from(names, identifier).join(', ');
 

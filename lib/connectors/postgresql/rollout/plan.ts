@@ -3,21 +3,19 @@ import { append, groupBy, remember } from '../../../model/maps';
 import { byText } from '../../../model/names';
 import { distinct, listed, quote } from '../../../model/values';
 import type { Intended } from '../../../targets/intended';
-import { isHashed } from '../../../targets/outcomes';
 import type { RowSecurity } from '../../../targets/target';
 import { bind, type BoundTables } from './bind';
-import { type BoundTable, type Case, type RoleOf, usesUser } from './cases';
-import { defineKeyTable, dropKeyTable, keyTableIn } from './hash-key';
+import type { BoundTable, Case, RoleOf } from './cases';
 import { getsRoles, type Installed, type PgRelation } from './installed';
 import { managedRole } from './managed-role';
 import { MaskingViews } from './masking-views';
 import type { RolloutNote } from './notes';
 import { overprivileged, type Situation } from './overprivileged';
+import { dropOwn, makeOwn, viewOf } from './own-schema';
 import { Planner } from './planner';
 import { assignRoles, isUsable, type Members, retireRoles, type Roles } from './roles';
 import { foreignSchemaNotes, ownSchema, viewSchemasFor } from './schemas';
-import { type RolloutPart, FailedParts, type RolloutStep } from './steps';
-import { defineUserFunction, dropUserFunction } from './user-name';
+import { FailedParts, type RolloutStep } from './steps';
 
 /** The difference between what a database holds and what it should. */
 export interface RolloutPlan extends BoundTables {
@@ -31,6 +29,8 @@ export interface RolloutPlan extends BoundTables {
   readonly views: ReadonlyMap<BoundTable, PgRelation>;
   /** The tables whose filters or masks it would write anew. */
   readonly outdated: ReadonlySet<BoundTable>;
+  /** By attribute, the logins whose values it would write anew. */
+  readonly outdatedValues: ReadonlyMap<string, readonly string[]>;
 }
 
 export interface PlanOptions {
@@ -86,33 +86,14 @@ function* chooseRoles(
   }
 }
 
-const viewOf = ({ relation }: BoundTable): RolloutPart => `view ${relation.oid}`;
-
-/** Makes the schema of ours that holds the function and the key. Returns whether any table needs the function. */
-function makeOwn(planner: Planner, intended: Intended, { tables, needsKey }: BoundTables): boolean {
-  const { installed, failures } = planner.context;
-  const naming = tables.filter(({ cases }) => cases.some(usesUser));
-  const functionParts = naming.flatMap((bound): RolloutPart[] => [viewOf(bound), `definition ${bound.relation.oid}`]);
-  const keyParts = needsKey
-    ? tables.filter(({ cases }) => cases.some(({ outcome }) => isHashed(outcome))).map(viewOf)
-    : [];
-  if (planner.createSchema(ownSchema(installed), '', [...functionParts, ...keyParts])) {
-    const named = new Set([...new Set(naming.flatMap(({ cases }) => cases.filter(usesUser).map(membersOf)))].flat());
-    if (named.size > 0) planner.run(defineUserFunction(installed, intended, named), ...functionParts);
-    if (keyParts.some((part) => failures.causeOf(part) === undefined))
-      planner.run(defineKeyTable(installed), ...keyParts);
-  }
-  return naming.length > 0;
-}
-
 /** What takes a table's strongest lock comes late, so that its queries wait for as short a time as can be. */
 export function* planRollout(
   intended: Intended,
   installed: Installed,
   { isRemoval = false, failures = new FailedParts() }: PlanOptions = {},
 ): Task<RolloutPlan> {
-  const binding = yield* bind(intended, installed);
-  const { logins, needsKey } = binding;
+  const binding = yield* bind(intended, installed, failures);
+  const { logins } = binding;
   const schemaUsers = yield* usersBySchema(binding.tables);
   const tables = new Map(binding.tables.map((bound) => [bound.relation.oid, bound]));
   const views = new MaskingViews(installed, binding.tables);
@@ -126,19 +107,17 @@ export function* planRollout(
   const masked = groupBy(needingViews, ({ relation }) => relation.schema);
   const viewSchemas = viewSchemasFor(masked.keys(), installed);
   for (const [schema, name] of viewSchemas) planner.createSchema(name, schema, masked.get(schema)?.map(viewOf) ?? []);
-  const needsFunction = makeOwn(planner, intended, binding);
+  const outdatedValues = yield* makeOwn(planner, intended, binding);
   const schemaRoles = new Map<string, string>();
   for (const [schema, members] of schemaUsers)
     for (const name of [schema, viewSchemas.get(schema) ?? schema]) schemaRoles.set(name, roles.nameOf(members));
   planner.grantSchemas(schemaRoles);
-  yield* planner.grantTables(keyTableIn(installed));
+  yield* planner.grantTables();
   yield* planner.defineViews(viewSchemas);
   yield* planner.secureRows();
 
-  const own = ownSchema(installed);
-  if (!needsFunction) planner.drop(own, dropUserFunction(installed), 'drop function');
-  if (!needsKey) planner.drop(own, dropKeyTable(installed), 'drop key');
-  planner.dropSchemas(new Set([...viewSchemas.values(), ...(needsFunction || needsKey ? [own] : [])]));
+  const needsOwn = dropOwn(planner, binding);
+  planner.dropSchemas(new Set([...viewSchemas.values(), ...(needsOwn ? [ownSchema(installed)] : [])]));
 
   const { namesManaged, isManagedFixed, isViewLeft, fixedRoles, rowSecurity, outdated } = planner;
   // It is kept without a filter too, as the only record of the logins of deleted users.
@@ -168,5 +147,6 @@ export function* planRollout(
     viewSchemas,
     views: views.byTable,
     outdated,
+    outdatedValues,
   };
 }

@@ -9,6 +9,7 @@ import { granteesOf, type PgRelation, type PgSchema } from './installed';
 import { PUBLIC, qualified } from './names';
 import { LEFT_BEHIND, type RolloutNote } from './notes';
 import { isPastRevoking, rolesOn, type Situation } from './overprivileged';
+import { ownTablesIn } from './own-schema';
 import { changeRowSecurity, concernsUs, isFilterInForce, isMarker, type RowSecurityContext } from './row-security';
 import { createSchema } from './schemas';
 import { type RolloutPart, type RolloutStep, stepsOf } from './steps';
@@ -38,7 +39,12 @@ export class Planner {
   /** Our schemas that this rollout creates, each with the parts that need it. */
   private readonly made = new Map<string, RolloutPart[]>();
 
-  constructor(readonly context: PlannerContext) {}
+  /** The tables in our own schema, whose grants and policies are planned where they are defined. */
+  private readonly ownTables: readonly (PgRelation | undefined)[];
+
+  constructor(readonly context: PlannerContext) {
+    this.ownTables = ownTablesIn(context.installed);
+  }
 
   run(statements: readonly string[], ...parts: readonly RolloutPart[]): void {
     for (const step of stepsOf(statements, ...parts)) this.steps.push(step);
@@ -102,8 +108,8 @@ export class Planner {
     for (const [name, parts] of this.made) this.run(regrant(`SCHEMA ${identifier(name)}`, wantedOn(name)), ...parts);
   }
 
-  /** Also takes our grants off whatever is no longer the target's. `keyTable` is left to others. */
-  *grantTables(keyTable: PgRelation | undefined): Task<void> {
+  /** Also takes our grants off whatever is no longer the target's. */
+  *grantTables(): Task<void> {
     const { installed, tables, views, roleOf, failures } = this.context;
     const wanted = new Map<number, Wanted>();
     for (const bound of tables.values()) {
@@ -117,7 +123,7 @@ export class Planner {
       for (const oid of relation.sequences) wanted.set(oid, new Map(writers.map((one) => [roleOf(one), USAGE])));
     }
     for (const relation of installed.relations.values()) {
-      if (views.all.has(relation) || relation === keyTable) continue;
+      if (views.all.has(relation) || this.ownTables.includes(relation)) continue;
       const on = `${relation.kind === 'S' ? 'SEQUENCE' : 'TABLE'} ${qualified(relation)}`;
       const statements = this.regrant(on, relation, wanted.get(relation.oid) ?? new Map());
       const cause = failures.ofGrants(relation);
@@ -178,7 +184,7 @@ export class Planner {
     const { installed, tables, failures } = this.context;
     for (const relation of installed.relations.values()) {
       const bound = tables.get(relation.oid);
-      if (!concernsUs(installed, relation, bound)) continue;
+      if (!concernsUs(installed, relation, bound) || this.ownTables.includes(relation)) continue;
       const change = changeRowSecurity(this.context, relation, bound);
       const { statements, turnsOn, isOutdated, namesManaged, remarks } = change;
       const object = bound?.table.fullName;

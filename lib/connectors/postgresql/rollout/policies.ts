@@ -2,7 +2,7 @@
 import { identifier, literal } from '../dialect';
 import type { BoundTable, Case, RoleOf } from './cases';
 import { granteesOf, type Installed, type PgRelation } from './installed';
-import { hashOf, isOfAnyTarget, nameList, PUBLIC, qualified, sealOf } from './names';
+import { hashOf, isOfAnyTarget, nameList, PUBLIC, regclass, sealOf } from './names';
 import { rolesBySql } from './views';
 
 /** The policy for a target's users without a filter has this name while the target needs row security to stay on. */
@@ -27,12 +27,15 @@ export const policySeal = (definition: string, bound: BoundTable | undefined): s
 /** A privilege on a dropped column is NULL. This names columns by number, so that it is not dropped with one. */
 function guardOf(relation: PgRelation, cases: readonly Case[]): string | undefined {
   const positions = new Set(cases.flatMap(({ filter }) => filter?.columns.map(({ position }) => position) ?? []));
-  const table = `CAST(${literal(qualified(relation))} AS regclass)`;
+  const table = regclass(relation);
   const tests = [...positions]
     .sort((a, b) => a - b)
     .map((position) => `has_column_privilege(${table}, CAST(${position} AS smallint), 'SELECT') IS NOT NULL`);
   return tests.length > 0 ? `(SELECT ${tests.join(' AND ')})` : undefined;
 }
+
+const hasPolicy = (relation: PgRelation, name: string): string =>
+  `EXISTS (SELECT FROM pg_policy WHERE polrelid = ${regclass(relation)} AND polname = ${literal(name)})`;
 
 /**
  * By name. Each filter stands twice. The permissive policy admits its rows, so that they close if `CASCADE` drops it,
@@ -52,9 +55,13 @@ export function policiesFor(
     policies.set(prefix + (isNeeded ? NEEDED : 'rows'), definition);
   }
   for (const [sql, roles] of rolesBySql(cases, roleOf, ({ filter }) => filter?.sql)) {
-    policies.set(`${prefix}rows_${hashOf([sql])}`, holding(sql, roles));
-    policies.set(filterPolicy(prefix, sql), filterDefinition(sql, roles));
     const alike = cases.filter(({ filter }) => filter?.sql === sql);
+    const restrictive = filterPolicy(prefix, sql);
+    // Testing each row against hundreds of values twice would double a query's time.
+    const isCostly = alike.some(({ filter }) => filter?.attributes.length);
+    const admitted = isCostly ? `${hasPolicy(relation, restrictive)} OR ${sql}` : sql;
+    policies.set(`${prefix}rows_${hashOf([sql])}`, holding(admitted, roles));
+    policies.set(restrictive, filterDefinition(sql, roles));
     const guard = hasWiderPolicies ? guardOf(relation, alike) : undefined;
     if (guard) policies.set(`${prefix}guard_${hashOf([sql])}`, filterDefinition(guard, roles));
   }

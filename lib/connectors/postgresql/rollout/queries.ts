@@ -142,10 +142,10 @@ export const DEFAULT_GRANTEES = `
     AND (defaclnamespace = 0 OR defaclnamespace = ANY ($1::oid[]))
   ORDER BY grantee`;
 
-/** $1: our schemas. $2: its name. */
-export const USER_FUNCTION = `
-  SELECT ${sealOf('p')} FROM pg_proc p ${commentOn('pg_proc', 'p.oid')}
-  WHERE pronamespace = ANY ($1::oid[]) AND proname = $2 AND pronargs = 0`;
+/** $1: our schemas. */
+export const FUNCTIONS = `
+  SELECT format('%s(%s)', proname, oidvectortypes(proargtypes)) AS signature, ${sealOf('p')}
+  FROM pg_proc p ${commentOn('pg_proc', 'p.oid')} WHERE pronamespace = ANY ($1::oid[])`;
 
 export const RELATION_NAMES = `
   SELECT nspname AS schema, relname AS name, ${relationIdSql('c.oid')} AS "engineId"

@@ -6,6 +6,8 @@ import { type Intended, usesHash } from '../../../targets/intended';
 import type { Target } from '../../../targets/target';
 import { relationIdSql } from '../ids';
 import type { PostgresSession } from '../session';
+import { readValueDigests } from './attribute-rows';
+import { attributeTableIn, isReadable } from './attribute-table';
 import { holdsKey, keyTableIn } from './hash-key';
 import {
   belongsToAnother,
@@ -24,7 +26,6 @@ import { isOfAnyTarget, prefixOf, PUBLIC, schemaMark } from './names';
 import * as ask from './queries';
 import { readGrants, readRelations } from './read-relations';
 import { readMemberships, readOurRoles } from './read-roles';
-import { USER_FUNCTION } from './user-name';
 
 const OLDEST_VERSION = 14_0000;
 const ADMINISTRATORS_VERSION = 16_0000;
@@ -47,6 +48,11 @@ async function readSchemas(session: PostgresSession, server: ServerRoles): Promi
       obstacle: row.isManageable ? undefined : belongsToAnother(`The schema ${quote(row.name)}`, row.owner, self),
     };
   });
+}
+
+export async function readPrefix(session: PostgresSession, target: Target): Promise<string> {
+  const [here] = await session.query<{ database: string }>('SELECT current_database() AS database');
+  return prefixOf(target, here?.database ?? '');
 }
 
 /** Reads all that a rollout of these tables depends on. `everything` adds the relations that could bypass it. */
@@ -99,6 +105,8 @@ export async function readInstalled(
   const isKeyInstalled = target.hashKey && (await holdsKey(session, keyTableIn(found), target.hashKey));
   const foreign = everyone.filter(({ name }) => !isOfAnyTarget(name));
   const members = new Memo(await readMemberships(session, known, foreign));
+  const functions = await session.query<Sealed & { signature: string }>(ask.FUNCTIONS, [ourSchemas]);
+  const values = attributeTableIn(found);
   return {
     ...found,
     caseCollation: server.caseCollation ?? undefined,
@@ -110,6 +118,7 @@ export async function readInstalled(
     definers: (await named(ask.DEFINERS)).sort(byText),
     publicationsOfAll: server.publicationsOfAll,
     key: !target.hashKey ? 'absent' : isKeyInstalled ? 'installed' : 'missing',
-    userFunction: (await session.query<Sealed>(ask.USER_FUNCTION, [ourSchemas, USER_FUNCTION]))[0],
+    functions: new Map(functions.map((one) => [one.signature, one])),
+    values: values && isReadable(found, values) ? await readValueDigests(session, values) : new Map(),
   };
 }

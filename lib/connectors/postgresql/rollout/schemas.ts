@@ -6,7 +6,7 @@ import type { Installed } from './installed';
 import { hashOf, NAME_BYTES, OURS, schemaMark } from './names';
 import { LEFT_BEHIND, type RolloutNote } from './notes';
 
-/** The schema that holds the function for `current_user`, and the key of `HASH`. */
+/** The schema that holds our functions, people's attribute values and the key of `HASH`. */
 export const ownSchema = ({ prefix }: Pick<Installed, 'prefix'>): string => `${prefix}users`;
 
 /** A schema that bears our mark but is another's is treated as anyone's. */

@@ -2,9 +2,10 @@ import type { Owned, PgRelation } from './installed';
 
 /**
  * A part of a rollout that can fail while the rest goes out: the grants on a relation or schema, a table's policies
- * or a view's definition, the masking view of a table, a role's members, or the dropping of something of ours.
+ * or a view's definition, the masking view of a table, a role's members, people's attribute values, or the dropping of
+ * something of ours.
  */
-export type RolloutPart = `${'grants' | 'definition' | 'view'} ${number}` | `${'role' | 'drop'} ${string}`;
+export type RolloutPart = `${'grants' | 'definition' | 'view'} ${number}` | `${'role' | 'drop'} ${string}` | 'values';
 
 export interface RolloutStep {
   readonly sql: string;

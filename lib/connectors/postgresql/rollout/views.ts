@@ -4,7 +4,7 @@ import { identifier, literal } from '../dialect';
 import type { BoundTable, Case, RoleOf } from './cases';
 import { regrant, type Wanted, withoutDefaults } from './grants';
 import type { Installed, PgColumn, PgRelation } from './installed';
-import { hashOf, qualified, sealOf } from './names';
+import { hashOf, nameList, qualified, sealOf } from './names';
 
 /** In a subquery, so that it is asked once and not for each row. */
 const isInAny = (roles: readonly string[]): string =>
@@ -35,13 +35,35 @@ function columnSql(column: PgColumn, readers: readonly Case[], roleOf: RoleOf): 
   return `${branches.length > 0 ? `CASE ${branches.join(' ')} END` : `CAST(NULL AS ${column.type})`} AS ${name}`;
 }
 
+/**
+ * Conditions on the table's rows, of which at most one applies to any login. No index can serve a filter inside an
+ * `OR`, so each filter on attributes has a condition of its own. A login that has got under two filters then has no rows.
+ */
+function rowConditions(readers: readonly Case[], roleOf: RoleOf): string[] {
+  const isApart = ({ filter }: Case): boolean => Boolean(filter?.attributes.length);
+  const filtersOf = (cases: readonly Case[]): [string, string[]][] =>
+    rolesBySql(cases, roleOf, ({ filter }) => filter?.sql);
+  const isNotIn = (cases: readonly Case[]): string[] =>
+    cases.length > 0 ? [`NOT ${isInAny(cases.map(roleOf).sort())}`] : [];
+  const [apart, rest] = [readers.filter(isApart), readers.filter((one) => !isApart(one))];
+  const conditions = filtersOf(apart).map(([sql, roles]) => [
+    isInAny(roles),
+    ...isNotIn(readers.filter(({ filter }) => filter && filter.sql !== sql)),
+    sql,
+  ]);
+  const limits = filtersOf(rest).map(([sql, roles]) => `(NOT ${isInAny(roles)} OR ${sql})`);
+  if (rest.length > 0 || apart.length === 0)
+    conditions.push([isInAny(rest.map(roleOf).sort()), ...isNotIn(apart), ...limits]);
+  return conditions.map((parts) => parts.join(' AND '));
+}
+
 /** One view serves all the table's readers. It reads as its owner, past row security, so it holds the filters too. */
 function queryOf({ relation, columns }: BoundTable, readers: readonly Case[], roleOf: RoleOf): string {
-  const filters = rolesBySql(readers, roleOf, ({ filter }) => filter?.sql);
-  const limits = filters.map(([sql, roles]) => `(NOT ${isInAny(roles)} OR ${sql})`);
-  const conditions = [isInAny(readers.map(roleOf).sort()), ...limits];
-  const list = columns.map((column) => columnSql(column, readers, roleOf));
-  return `SELECT ${list.join(', ')} FROM ${qualified(relation)} WHERE ${conditions.join(' AND ')}`;
+  const list = columns.map((column) => columnSql(column, readers, roleOf)).join(', ');
+  const sources = rowConditions(readers, roleOf).map((condition) => `FROM ${qualified(relation)} WHERE ${condition}`);
+  if (sources.length === 1) return `SELECT ${list} ${sources.join()}`;
+  const names = nameList(columns.map(({ name }) => name));
+  return `SELECT ${list} FROM (${sources.map((source) => `SELECT ${names} ${source}`).join(' UNION ALL ')}) AS filtered`;
 }
 
 /** A view that something is built on cannot be dropped, and can be replaced only by one with the same columns first. */
@@ -72,6 +94,9 @@ const digestOf = ({ relation }: BoundTable, { filter, visible, masks }: Case, ro
     relation.oid,
     filter && [filter.sql, filter.columns.map(({ position }) => position)],
     visible.map((column) => [column.name, column.position, masks.get(column)?.sql]),
+    ...[...masks].flatMap(([masked, { columns }]) =>
+      columns.filter((one) => one !== masked).map(({ position }) => position),
+    ),
   ]);
 
 const readersOf = ({ cases }: BoundTable): Case[] => cases.filter(({ visible }) => visible.length > 0);

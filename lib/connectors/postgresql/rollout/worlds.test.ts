@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { postgresVersions } from '../../../../scripts/postgres.js';
-import { hasLocalPostgres, newPostgresServer, query } from '../../../../test/databases';
+import { newPostgresServer, query } from '../../../../test/databases';
 import {
   attempt,
   catalogOf,
@@ -89,11 +89,11 @@ test.each(postgresVersions())(
   },
 );
 
-describe.skipIf(!hasLocalPostgres)('on a PostgreSQL server', () => {
+describe.each(postgresVersions())('on PostgreSQL %i', (version) => {
   let url, client;
 
   beforeAll(async () => {
-    const server = await newPostgresServer();
+    const server = await newPostgresServer(version);
     // A collation in which small letters come first, as in most databases.
     await query(server.url, "CREATE DATABASE worlds TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'");
     url = urlWith(server.url, { pathname: 'worlds' });
@@ -104,7 +104,42 @@ describe.skipIf(!hasLocalPostgres)('on a PostgreSQL server', () => {
   });
   afterAll(() => client?.end());
 
-  test.each(worlds.slice(0, repeats(worlds.length)).map((world) => [world.name, world]))(
+  async function expectEnforced(world, catalog, target, rollout) {
+    const views = await attempt(client, "SELECT schemaname, viewname FROM pg_views WHERE schemaname ~ '^tagwarden_'");
+    const viewOf = ({ schema, name }) => {
+      const place = rollout.viewSchemas.find((pair) => pair.schema === schema)?.views;
+      return views.some((view) => view[0] === place && view[1] === name) ? nameIn(place, name) : undefined;
+    };
+    for (const { name, login } of world.users.filter(({ login }) => login)) {
+      const asked = catalog.tables.flatMap((table) => [
+        ...questions(table, expectedOf(world, name, table), viewOf(table)),
+      ]);
+      await client.query(`SET SESSION AUTHORIZATION ${quoted(login)}`);
+      const { rows } = await client
+        .query('SELECT try_all($1) AS answer', [asked.map(({ sql }) => sql)])
+        .finally(() => client.query('RESET SESSION AUTHORIZATION'));
+      const found = asked.map(({ sql, columns }, i) => {
+        const { answer } = rows[i];
+        return [sql, Array.isArray(answer) ? canonicalRows(columns, answer) : answer];
+      });
+      expect(found, name).toEqual(asked.map(({ sql, answer }) => [sql, answer]));
+    }
+
+    const { checked, drift } = await target.verify(world.state);
+    expect(checked).toBeGreaterThanOrEqual(catalog.tables.length);
+    expect(drift.map(({ severity, message }) => `${severity}: ${message}`)).toEqual([
+      expect.stringMatching(/^warning: "postgres" is a superuser/),
+      expect.stringMatching(/^warning: "postgres" owns/),
+    ]);
+    expect((await target.apply(world.state)).steps).toEqual([]);
+  }
+
+  // Only attributes depend on how each version plans a query, so the other worlds run on one.
+  const chosen = worlds
+    .slice(0, repeats(worlds.length))
+    .filter(({ moved }) => moved || version === postgresVersions()[0]);
+
+  test.each(chosen.map((world) => [world.name, world]))(
     'in %s every user gets what the simulator decides, a second rollout is empty, and removal leaves nothing',
     async (_, world) => {
       for (const catalog of world.catalogs) {
@@ -116,36 +151,8 @@ describe.skipIf(!hasLocalPostgres)('on a PostgreSQL server', () => {
         const rollout = await target.apply(world.state);
         expect(rollout).toEqual(preview);
 
-        const views = await attempt(
-          client,
-          "SELECT schemaname, viewname FROM pg_views WHERE schemaname ~ '^tagwarden_'",
-        );
-        const viewOf = ({ schema, name }) => {
-          const place = rollout.viewSchemas.find((pair) => pair.schema === schema)?.views;
-          return views.some((view) => view[0] === place && view[1] === name) ? nameIn(place, name) : undefined;
-        };
-        for (const { name, login } of world.users.filter(({ login }) => login)) {
-          const asked = catalog.tables.flatMap((table) => [
-            ...questions(table, expectedOf(world, name, table), viewOf(table)),
-          ]);
-          await client.query(`SET SESSION AUTHORIZATION ${quoted(login)}`);
-          const { rows } = await client
-            .query('SELECT try_all($1) AS answer', [asked.map(({ sql }) => sql)])
-            .finally(() => client.query('RESET SESSION AUTHORIZATION'));
-          const found = asked.map(({ sql, columns }, i) => {
-            const { answer } = rows[i];
-            return [sql, Array.isArray(answer) ? canonicalRows(columns, answer) : answer];
-          });
-          expect(found, name).toEqual(asked.map(({ sql, answer }) => [sql, answer]));
-        }
-
-        const { checked, drift } = await target.verify(world.state);
-        expect(checked).toBeGreaterThanOrEqual(catalog.tables.length);
-        expect(drift.map(({ severity, message }) => `${severity}: ${message}`)).toEqual([
-          expect.stringMatching(/^warning: "postgres" is a superuser/),
-          expect.stringMatching(/^warning: "postgres" owns/),
-        ]);
-        expect((await target.apply(world.state)).steps).toEqual([]);
+        await expectEnforced(world, catalog, target, rollout);
+        if (world.moved) await expectEnforced(world.moved, catalog, target, await target.apply(world.moved.state));
         await target.remove();
         expect(await catalogOf(client)).toEqual(before);
         await client.query(`DROP SCHEMA ${[...new Set(catalog.tables.map(({ schema }) => quoted(schema)))]} CASCADE`);

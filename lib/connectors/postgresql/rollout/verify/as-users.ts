@@ -5,11 +5,12 @@ import { counted, distinct, listed, quote } from '../../../../model/values';
 import { type Intended, onlyUser } from '../../../../targets/intended';
 import { type Cause, UNCHECKED, type FoundDrift } from '../../../../targets/causes';
 import type { Verification } from '../../../../targets/target';
-import { identifier, literal } from '../../dialect';
+import { identifier } from '../../dialect';
 import type { PostgresSession } from '../../session';
 import { type BoundTable, caseOf } from '../cases';
 import { getsRoles, granteesOf, type PgRelation } from '../installed';
 import { nameList } from '../names';
+import { literalQuerier } from '../queriers';
 import type { Difference } from './causes';
 import { type Mismatch, Probe } from './probe';
 import { caseFor, type VerifyContext } from './context';
@@ -88,13 +89,11 @@ export async function askAsUsers(
     const oids = tasks.flatMap(({ bound }) => [bound.relation.oid, plan.views.get(bound)?.oid ?? 0]);
     const probe = await Probe.become(session, login, oids, locked);
     if (!probe.canAct) outOfReach.add(login);
-    // The name itself, so that the function that looks it up is checked too.
-    const user = onlyUser(intended, login);
-    const userSql = `CAST(${user === undefined ? 'NULL' : literal(user)} AS text)`;
+    const querier = literalQuerier(intended, login);
     for (const task of tasks) {
       const { bound } = task;
       const outcome = caseFor(bound, login)?.outcome;
-      const expected = outcome && caseOf(plan.dialect, bound, outcome, userSql);
+      const expected = outcome && caseOf(plan.dialect, bound, outcome, querier);
       const view = plan.views.get(bound);
       const differences = await probe.ask({ bound, relation: bound.relation, expected });
       if (view) differences.push(...(await probe.ask({ bound, relation: view, expected })));

@@ -3,11 +3,13 @@ import { groupBy } from '../../../../model/maps';
 import { counted, distinct, listed, quote, unlessEmpty } from '../../../../model/values';
 import { isOneOf } from '../../../../model/vocabulary';
 import { identifier } from '../../dialect';
+import { attributeTableIn, defineAttributeTable } from '../attribute-table';
 import { type BoundTable, usesUser } from '../cases';
 import { defineKeyTable, keyTableIn } from '../hash-key';
 import { type PgRole, runsAsInvoker, WRITES } from '../installed';
 import type { ExposingRelation } from '../links';
 import { isSeal, PUBLIC, qualified } from '../names';
+import { USER_FUNCTION } from '../own-functions';
 import { foreignPolicies, isFiltered } from '../row-security';
 import { isIntact } from '../views';
 import { BEHIND, handGrant, powerCause, TAMPERED } from './causes';
@@ -114,7 +116,7 @@ function* impersonators({ plan, roleMembers }: VerifyContext): Generator<Bypass>
     const gains = (member: string, bound: BoundTable): boolean => {
       const [own, other] = [caseFor(bound, member), caseFor(bound, login)];
       if (!other || doesAll(bound, own) || (readsAll(bound, own) && !other.writes)) return false;
-      return own !== other || usesUser(other);
+      return own !== other || usesUser(other) || other.attributes.length > 0;
     };
     const gainingLogins = members.filter((member) => plan.tables.some((bound) => gains(member, bound)));
     if (members.length === 0) continue;
@@ -253,8 +255,11 @@ export function* bypasses(context: VerifyContext): Task<Bypass[]> {
     ...impersonators(context),
     ...owners(context),
   ];
-  if (installed.userFunction?.seal === null) {
+  if (installed.functions.get(USER_FUNCTION)?.seal === null) {
     found.push(tampered('Our function for current_user has been changed'));
+  }
+  if (plan.attributes.size > 0 && attributeTableIn(installed) && defineAttributeTable(installed).length > 0) {
+    found.push(tampered('Our table of attribute values has been changed'));
   }
   if (plan.needsKey && keyTableIn(installed) && defineKeyTable(installed).length > 0) {
     found.push(tampered('Our table for the key of HASH has been changed'));

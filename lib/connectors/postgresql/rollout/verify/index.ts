@@ -1,4 +1,5 @@
 import { runInSlices } from '../../../../changes/slices';
+import { groupBy } from '../../../../model/maps';
 import { counted, listed, quote } from '../../../../model/values';
 import type { Intended } from '../../../../targets/intended';
 import type { FoundDrift } from '../../../../targets/causes';
@@ -53,6 +54,17 @@ function* outdated({ plan }: VerifyContext, found: readonly FoundDrift[]): Gener
     if (!explained.has(table.fullName)) yield { severity: 'error', object: table.fullName, message, cause: BEHIND };
 }
 
+/** Only one login of a group is queried, so everyone's values are compared as they are stored. */
+function* outdatedValues({ installed, plan }: VerifyContext): Generator<FoundDrift> {
+  for (const [attribute, all] of plan.outdatedValues) {
+    for (const [givesMore, logins] of groupBy(all, (login) => installed.values.get(attribute)?.has(login) ?? false)) {
+      const what = givesMore ? 'holds other values' : 'has no record';
+      const message = `The database ${what} of the attribute ${quote(attribute)} for ${listed(logins.map(quote))}.`;
+      yield { severity: 'error', message, logins, ...(givesMore && { givesMore }), cause: BEHIND };
+    }
+  }
+}
+
 /** Compares the database with the simulator: by its catalog for every login, and by queries as real users. */
 export async function verify(
   session: PostgresSession,
@@ -80,6 +92,7 @@ export async function verify(
     ...plan.notes.flatMap(asDrift),
     ...bypassing.map(({ gaining: _gaining, tables: _tables, ...one }) => one),
     ...unableToConnect(context, shutOut, session.address.database),
+    ...outdatedValues(context),
     ...differences,
   ];
   const drift = [...found, ...outdated(context, found)].map(withPasteableStatements);

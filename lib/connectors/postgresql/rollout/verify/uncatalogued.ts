@@ -4,6 +4,7 @@ import { distinct } from '../../../../model/values';
 import type { Target } from '../../../../targets/target';
 import { granteesOf, type PgRelation, runsAsInvoker } from '../installed';
 import { isOfAnyTarget, isSeal, isSystemSchema, qualified } from '../names';
+import { ownTablesIn } from '../own-schema';
 import { BEHIND, handGrant } from './causes';
 import { type Bypass, byGrantee, described, drift, isRead, type VerifyContext } from './context';
 
@@ -23,10 +24,11 @@ export function* uncatalogued(context: VerifyContext, target: Target): Task<Bypa
   const covered = new Set(
     [...plan.tables.map(({ relation }) => relation), ...plan.views.values()].map(({ oid }) => oid),
   );
+  const own = ownTablesIn(installed);
   const nameOf = namer(context, target);
   const found: Bypass[] = [];
   for (const relation of installed.relations.values()) {
-    if (relation.kind === 'S' || covered.has(relation.oid)) continue;
+    if (relation.kind === 'S' || covered.has(relation.oid) || own.includes(relation)) continue;
     const object = nameOf(relation);
     const roles = granteesOf(relation).filter((role) => role.startsWith(installed.prefix));
     const members = distinct(roles.flatMap((role) => roleMembers.mappedIn(role)));
