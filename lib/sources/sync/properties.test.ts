@@ -70,7 +70,7 @@ it.each([1, 2, 3, 4, 5, 6])(
       const before = state;
       state = again(before).state;
       for (const holder of holders) {
-        const given = [...last.values()].flatMap((each) => each[holder] ?? []);
+        const given = [...last.values()].flatMap((each) => (Object.hasOwn(each, holder) ? each[holder] : []));
         expect(valuesOn(state, holder)).toEqual([...new Set([...valuesOn(world, holder), ...given])].sort());
       }
       expect(again(state).changes).toEqual([]);

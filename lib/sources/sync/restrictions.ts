@@ -11,6 +11,7 @@ import {
 } from '../../engine';
 import { NONE } from '../../model/maps';
 import type { Policy, State, SystemPolicy } from '../../model/state';
+import { tagsCompared } from '../../model/subjects';
 import { quote } from '../../model/values';
 import { LEAF_TYPES } from '../../model/vocabulary';
 
@@ -38,8 +39,8 @@ export const exclusionsOf = (policy: SystemPolicy, at: number): TagUse[] =>
 /** Whether any rule keeps something from anyone. */
 export function canRestrict(state: State, at: number): boolean {
   const excepts = (policy: SystemPolicy): boolean => {
-    const { groups, roles, owners } = policy.except;
-    return groups.length + roles.length + owners.length + exclusionsOf(policy, at).length > 0;
+    const { groups, roles, owners, matching = [] } = policy.except;
+    return [groups, roles, owners, matching, tagsCompared(policy.subjects), exclusionsOf(policy, at)].flat().length > 0;
   };
   return (
     engineOf(state).root.policyIndex.policies.some((policy) => isRestriction(policy, at) || excepts(policy)) ||
@@ -47,9 +48,11 @@ export function canRestrict(state: State, at: number): boolean {
   );
 }
 
-/** The tags and values named by the bindings through which a policy matches a context. */
-export const usesOn = (policy: SystemPolicy, context: Tagged): TagUse[] =>
-  policy.bindings.filter((binding) => bindingMatches(binding, context, 'restriction')).flatMap(tagUses);
+/** The tags and values named by the bindings through which a policy matches a context, and the tags that its subjects compare. */
+export const usesOn = (policy: SystemPolicy, context: Tagged): TagUse[] => [
+  ...policy.bindings.filter((binding) => bindingMatches(binding, context, 'restriction')).flatMap(tagUses),
+  ...tagsCompared(policy.subjects).map((tag) => ({ tag })),
+];
 
 /** `at`, and each later moment at which one of these policies starts or ends. */
 export const momentsOf = (policies: readonly SystemPolicy[], at: number): number[] => [at, ...datesAfter(policies, at)];

@@ -30,7 +30,7 @@ const perPolicy = (matches: readonly Match[]): Matches => new Matches(matches).p
 const byPolicyId = ({ all }: Matches): Map<number, Match> => new Map(all.map((match) => [match.policy.id, match]));
 
 /** Whether `outer` is in force whenever `inner` is, from this moment on. */
-function outlasts(outer: SystemPolicy, inner: SystemPolicy, at: number): boolean {
+export function outlasts(outer: SystemPolicy, inner: SystemPolicy, at: number): boolean {
   const [from, until] = [Math.max(inner.validFrom ?? at, at), inner.validUntil ?? Infinity];
   return from >= until || ((outer.validFrom ?? at) <= from && (outer.validUntil ?? Infinity) >= until);
 }

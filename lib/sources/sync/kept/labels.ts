@@ -5,6 +5,9 @@ import {
   collectionsOf,
   engineOf,
   type Matches,
+  minus,
+  NOBODY,
+  readingOf,
   ownersNamed,
   reachOf,
   type ContextNode,
@@ -13,11 +16,14 @@ import {
   type TagUse,
   tagUses,
   type Task,
+  type UserSet,
 } from '../../../engine';
 import { editedIn } from '../../../model/edited';
 import { IdentityCache, NONE } from '../../../model/maps';
 import { byName, type Item } from '../../../model/origins';
 import type { Assignment, Collection, Column, DataObject, Id, Subjects, SystemPolicy } from '../../../model/state';
+import { columnsTagged } from '../../../model/sql/expression';
+import { sqlOf, tagsCompared, tagsInContent } from '../../../model/subjects';
 import { hasColumns, isLeafType } from '../../../model/vocabulary';
 import {
   exceptionName,
@@ -30,6 +36,7 @@ import {
   restrictionsIn,
   usesOn,
 } from '../restrictions';
+import { underOthersOfDimension } from './dimensions';
 import type { ItemHolder } from './holds';
 import type { TrialImport } from './trial';
 
@@ -95,12 +102,16 @@ function removes({ old, now }: Retagging, { tag, value = '', operator }: TagUse)
 const exceptsOwners = (policy: SystemPolicy, at: number): boolean =>
   policy.except.owners.length > 0 && opens(policy) && isUnexpired(policy, at);
 
+const comparesTags = ({ subjects, except }: SystemPolicy): boolean =>
+  [subjects, except].flatMap(tagsCompared).length > 0;
+
 class LabelRemovals {
   private readonly watched: ReadonlySet<Id>;
   private readonly namesOwners: boolean;
   /** The people are the same on both sides, so that only what the objects lose shows. */
   private readonly principalDiff: PrincipalDiff;
   private readonly lifted = new IdentityCache<SystemPolicy[]>();
+  private readonly widened = new IdentityCache<SystemPolicy[]>();
   private readonly opened = new IdentityCache<SystemPolicy[]>();
   private readonly superseded = new IdentityCache<[SystemPolicy, SystemPolicy][]>();
 
@@ -110,6 +121,7 @@ class LabelRemovals {
     const competitors = policies.filter(({ supersedes }) => supersedes.length > 0);
     this.watched = new Set([
       ...[...restrictions, ...competitors].flatMap(({ bindings }) => bindings.flatMap(tagsOfBinding)),
+      ...policies.flatMap(tagsInContent),
       ...policies.flatMap((policy) => exclusionsOf(policy, trial.at)).map(({ tag }) => tag),
     ]);
     this.namesOwners =
@@ -186,32 +198,57 @@ class LabelRemovals {
     for (const { name, tags } of was) {
       const twin = tags.length > 0 && (left ??= new Map(is.map((column) => [column.name, column]))).get(name);
       if (!twin) continue;
-      const retaggings = [...chain.retaggings, ...this.retaggings(holder, tags, twin.tags, name)];
+      const own = this.retaggings(holder, tags, twin.tags, name);
+      for (const retagging of own) this.holdTaggedColumn(retagging, old, [was, is]);
+      const retaggings = [...chain.retaggings, ...own];
       if (retaggings.length + chain.unlinkings.length === 0) continue;
       const [before, after] = [old.columnClass(tags), now.columnClass(twin.tags)];
       this.compare(before.policyGroups, after.policyGroups, () => old.column(tags), { ...chain, retaggings });
     }
   }
 
+  /** Without its column a filter refuses the read and a mask gives `NULL`. But with another one, either can show more. */
+  private holdTaggedColumn(
+    retagging: Retagging,
+    leaf: ResourceContext,
+    [was, is]: readonly [readonly Column[], readonly Column[]],
+  ): void {
+    const { tag } = retagging.old;
+    if (retagging.now || columnsTagged(is, tag).length !== 1) return;
+    for (const { policyGroups } of new Set([leaf, ...was.map(({ tags }) => leaf.columnClass(tags))]))
+      for (const policy of restrictionsAmong(policyGroups, this.trial.at))
+        if (sqlOf(policy)?.tags.some(({ id }) => id === tag))
+          this.holdTag(restrictionName(policy), [{ tag }], retagging);
+  }
+
+  /** Whether a filter that stops matching, or takes in fewer people, only takes rows from its dimension. */
+  private onlyNarrows(policy: SystemPolicy, old: Matches, now: Matches): boolean {
+    const people = this.principalDiff.now;
+    const reachIn = (matches: Matches): UserSet =>
+      matches
+        .perPolicy()
+        .filters.reduce((users, match) => (match.policy.id === policy.id ? reachOf(match, people) : users), NOBODY);
+    const covered = underOthersOfDimension(policy, now, people, this.trial.at);
+    return covered !== NOBODY && minus(reachIn(old), reachIn(now) | covered) === NOBODY;
+  }
+
   private compare(old: Matches, now: Matches, context: () => ResourceContext, chain: Chain): void {
     const { at } = this.trial;
     const lifted = this.lifted.get([old, now], () =>
-      restrictionsLifted(old.perPolicy(), now.perPolicy(), this.principalDiff, at).filter((policy) =>
-        isRestriction(policy, at),
+      restrictionsLifted(old.perPolicy(), now.perPolicy(), this.principalDiff, at).filter(
+        (policy) => isRestriction(policy, at) && !this.onlyNarrows(policy, old, now),
       ),
     );
     for (const policy of lifted) {
       const uses = usesOn(policy, context());
-      if (now.perPolicy().all.some((match) => match.policy.id === policy.id))
+      if (now.perPolicy().all.some((match) => match.policy.id === policy.id)) {
         this.holdOwners(policy.subjects, restrictionName(policy), chain);
-      else for (const retagging of chain.retaggings) this.holdTag(restrictionName(policy), uses, retagging);
+        this.holdCompared(policy, restrictionName(policy), chain);
+      } else for (const retagging of chain.retaggings) this.holdTag(restrictionName(policy), uses, retagging);
     }
-    for (const was of chain.unlinkings.length > 0 ? old.all : NONE) {
-      const { policy } = was;
-      const is = exceptsOwners(policy, at) && now.all.find((match) => match.policy.id === policy.id);
-      const people = this.principalDiff.now;
-      if (is && this.principalDiff.anyEnter(reachOf(was, people), reachOf(is, people)))
-        this.holdOwners(policy.except, exceptionName(policy), chain);
+    for (const policy of this.widened.get([old, now], () => this.takingInMore(old, now))) {
+      if (exceptsOwners(policy, at)) this.holdOwners(policy.except, exceptionName(policy), chain);
+      if (readingOf(policy) === 'allow') this.holdCompared(policy, exceptionName(policy), chain);
     }
     for (const policy of this.opened.get([old, now], () => newlyAllowing(old, now, at)))
       for (const retagging of chain.retaggings) {
@@ -221,6 +258,35 @@ class LabelRemovals {
     for (const [competitor, policy] of this.superseded.get([old, now], () => newlySuperseded(old, now, at)))
       for (const retagging of chain.retaggings)
         this.holdTag(restrictionName(policy), competitor.bindings.flatMap(tagUses), retagging);
+  }
+
+  /** The policies that give access and take in someone new, of those whose people depend on the object. */
+  private takingInMore(old: Matches, now: Matches): SystemPolicy[] {
+    const { principalDiff, trial } = this;
+    const counterparts = new Map(now.perPolicy().all.map((match) => [match.policy.id, match]));
+    return old.perPolicy().all.flatMap((was) => {
+      const { policy } = was;
+      const varies = exceptsOwners(policy, trial.at) || (comparesTags(policy) && isUnexpired(policy, trial.at));
+      const is = varies && counterparts.get(policy.id);
+      return is && principalDiff.anyEnter(reachOf(was, principalDiff.now), reachOf(is, principalDiff.now))
+        ? policy
+        : [];
+    });
+  }
+
+  /**
+   * Keeps what goes of the tags that a policy compares with people's values. Each value counts on the side that
+   * restricts. On the other side only a whole assignment does, since an ancestor's values then take its place.
+   */
+  private holdCompared(policy: SystemPolicy, restriction: string, { retaggings }: Chain): void {
+    const { subjects, except } = policy;
+    const [restricted, favoured] = readingOf(policy) === 'allow' ? [except, subjects] : [subjects, except];
+    for (const retagging of retaggings) {
+      const { old, now } = retagging;
+      if (!tagsCompared(restricted).includes(old.tag) && (now || !tagsCompared(favoured).includes(old.tag))) continue;
+      const uses = [undefined, ...old.values].map((value) => ({ tag: old.tag, value }));
+      this.holdTag(restriction, uses, retagging);
+    }
   }
 
   /** Keeps the removed values that `uses` name. If they name none of them, they need the tag itself. */

@@ -1,6 +1,7 @@
-/** The memberships and roles whose removal takes someone out from under a restriction or a denying grant. */
+/** The memberships, roles and attribute values whose removal takes someone out from under a restriction or a denying grant. */
 import { PrincipalDiff } from '../../../changes/authority/widening/principal-diff';
 import {
+  dimensionOf,
   engineOf,
   Evaluator,
   lists,
@@ -18,10 +19,12 @@ import {
   viewsOver,
   sidesEverywhere,
 } from '../../../engine';
+import { holdersByValue, ownValues } from '../../../model/attributes';
 import { editedIn } from '../../../model/edited';
-import { NONE, reachable, remember } from '../../../model/maps';
-import { byName, type Item } from '../../../model/origins';
-import type { DataObject, Group, Id, State, SystemPolicy } from '../../../model/state';
+import { groupBy, IdentityCache, NONE, reachable, remember } from '../../../model/maps';
+import { attributeItem, byName, type Item, keyOf } from '../../../model/origins';
+import type { Attribute, DataObject, Group, Id, State, SystemPolicy } from '../../../model/state';
+import { sqlOf } from '../../../model/subjects';
 import { findObject, walk } from '../../../model/tree';
 import {
   type Action,
@@ -34,15 +37,22 @@ import {
   TRAVERSAL_PRIVILEGES,
 } from '../../../model/vocabulary';
 import { DENYING_GRANT, exceptionName, isUnexpired, momentsOf, restrictionName } from '../restrictions';
+import { underOthersOfDimension } from './dimensions';
+import { hidingUsesIn } from './hiding-values';
 import type { ItemHolder } from './holds';
 import type { TrialImport } from './trial';
 
-/** A membership or a role that goes. */
+/** A group or a role by its id, which is unique across kinds, or a value by its key. */
+type Way = Id | string;
+
+const wayOf = (attribute: string, value: string): Way => keyOf(attributeItem(attribute, value));
+
+/** A membership, a role or a value that goes. */
 interface Link {
   readonly holder: ItemHolder;
   readonly item: Item<Id>;
-  /** The group or the role that it puts people in. Ids are unique across kinds. */
-  readonly into: Id;
+  /** The group or the role that it puts people in, or the value that it gives them. */
+  readonly into: Way;
   readonly users: UserSet;
 }
 
@@ -54,6 +64,8 @@ interface LeftRestriction {
   /** The objects that it restricts. They are absent for the deny of an administrative privilege. */
   readonly objects?: DataObject[];
   readonly restricts: (action: Action) => boolean;
+  /** Set if the users leave a filter that has a dimension. */
+  readonly filter?: SystemPolicy;
 }
 
 function linksLost({ before, after }: TrialImport, { old: people }: PrincipalDiff): Link[] {
@@ -73,23 +85,52 @@ function linksLost({ before, after }: TrialImport, { old: people }: PrincipalDif
           links.push({ holder: { kind, name: old.name }, item: { list, ref }, into, users: usersOf(member) });
         }
       }
+      let users: UserSet | undefined;
+      for (const { name, values } of old.attributes ?? []) {
+        const kept = new Set(ownValues(now, name));
+        for (const value of values.filter((value) => !kept.has(value))) {
+          users ??= usersOf(old.id);
+          links.push({
+            holder: { kind, name: old.name },
+            item: attributeItem(name, value),
+            into: wayOf(name, value),
+            users,
+          });
+        }
+      }
     }
   }
   return links;
 }
 
-/** The groups and roles whose members are among these subjects. */
-function membershipsInto({ groups }: State, subjectSets: readonly ResolvedSubjects[]): Set<Id> {
-  const roles = new Set(subjectSets.flatMap((subjects) => subjects.roles));
-  const holding = [...groups.byId.values()].filter((group) => group.roles.some((role) => roles.has(role)));
-  const named = [...subjectSets.flatMap((subjects) => subjects.groups), ...holding.map(({ id }) => id)];
-  return new Set([...roles, ...reachable(named, (id) => groups.byId.get(id)?.groups ?? NONE).keys()]);
+/** The groups, roles and values through which people are among these subjects. */
+function waysInto({ groups }: State, subjectSets: readonly ResolvedSubjects[]): Set<Way> {
+  const entries = subjectSets.flatMap(({ matching = [] }) => matching);
+  const parts = [...subjectSets, ...entries];
+  const valuesOf = (attributes: readonly Attribute[] = []): Way[] =>
+    attributes.flatMap(({ name, values }) => values.map((value) => wayOf(name, value)));
+  const held = new Set([
+    ...parts.flatMap(({ roles }) => roles),
+    ...entries.flatMap(({ attributes }) => valuesOf(attributes)),
+  ]);
+  const holding = [...groups.byId.values()].filter(({ roles, attributes }) =>
+    [...roles, ...(entries.length > 0 ? valuesOf(attributes) : [])].some((way) => held.has(way)),
+  );
+  const named = [...parts.flatMap((part) => part.groups), ...holding.map(({ id }) => id)];
+  return new Set([...held, ...reachable(named, (id) => groups.byId.get(id)?.groups ?? NONE).keys()]);
 }
+
+const having = (attribute: Attribute): ResolvedSubjects => ({
+  ...NO_SUBJECTS,
+  matching: [{ roles: NONE, groups: NONE, attributes: [attribute] }],
+});
 
 class Memberships {
   private readonly restrictionsLeft: LeftRestriction[] = [];
-  /** The subjects that a grant, an allow or an ownership names. */
+  /** The subjects that a grant, an allow or an ownership names, and those to whom a filter or mask may show more. */
   private readonly allowed = new Set<ResolvedSubjects>();
+  private readonly values = new Map<string, string[]>();
+  private readonly uncovered = new IdentityCache<UserSet>();
 
   constructor(
     private readonly trial: TrialImport,
@@ -104,10 +145,12 @@ class Memberships {
     const { before, holds } = this.trial;
     yield* this.findPolicies();
     this.findGrants();
-    const giving = membershipsInto(before, [...this.allowed]);
+    const giving = waysInto(before, [...this.allowed]);
+    const byWay = groupBy(links, ({ into }) => into);
     for (const left of this.restrictionsLeft) {
-      const ways = membershipsInto(before, [left.subjects]);
-      const leading = links.filter(({ into, users }) => ways.has(into) && (users & left.users) !== NOBODY);
+      const leading = [...waysInto(before, [left.subjects])]
+        .flatMap((way) => byWay.get(way) ?? [])
+        .filter(({ users }) => (users & left.users) !== NOBODY);
       const exposed = leading.some(({ into }) => giving.has(into)) ? yield* this.exposedBy(left) : NOBODY;
       for (const { holder, item, into, users } of leading)
         if (!giving.has(into) || (users & exposed) !== NOBODY) holds.keep(holder, byName(before, item), left.name);
@@ -123,23 +166,59 @@ class Memberships {
     const { principalDiff, trial } = this;
     const { old, now } = principalDiff;
     const isAllow = readingOf(policy) === 'allow';
-    if (isAllow) this.allowed.add(subjects);
+    if (isAllow || this.sharesDimension(policy)) this.allowed.add(subjects);
     const restricted = isAllow ? except : subjects;
     const leaving = principalDiff.leaving(old.members(restricted), now.members(restricted));
     const users = isAllow ? leaving & now.members(subjects) : minus(leaving, old.members(except));
-    if (users === NOBODY || !isUnexpired(policy, trial.at)) return [];
+    if (!isUnexpired(policy, trial.at)) return [];
     const restricts = (action: Action): boolean =>
       policy.type === 'system_access_control' ? lists(policy, action) : isDataAction(action);
     const name = isAllow ? exceptionName(policy) : restrictionName(policy);
-    const left = { name, subjects: restricted, users, objects: [], restricts };
-    this.restrictionsLeft.push(left);
-    return [left];
+    const filter = dimensionOf(policy) === undefined ? undefined : policy;
+    const left: LeftRestriction[] = [{ name, subjects: restricted, users, objects: [], restricts, filter }];
+    const sql = sqlOf(policy);
+    for (const { attribute, value } of sql?.attributes.length ? hidingUsesIn(sql.tree) : []) {
+      const values = value === undefined ? this.valuesOf(attribute) : [value];
+      const losing = values.reduce(
+        (some, each) => some | principalDiff.leaving(old.having(attribute, each), now.having(attribute, each)),
+        NOBODY,
+      );
+      const users = losing & minus(now.members(subjects), now.members(except));
+      left.push({
+        name: `a part of ${name}`,
+        subjects: having({ name: attribute, values }),
+        users,
+        objects: [],
+        restricts,
+      });
+    }
+    const real = left.filter(({ users }) => users !== NOBODY);
+    this.restrictionsLeft.push(...real);
+    return real;
+  }
+
+  private sharesDimension(policy: SystemPolicy): boolean {
+    const dimension = dimensionOf(policy);
+    const { policies } = engineOf(this.trial.before).root.policyIndex;
+    return (
+      dimension !== undefined && policies.some((other) => other.id !== policy.id && dimensionOf(other) === dimension)
+    );
+  }
+
+  /** The values of an attribute that anyone has before the import. */
+  private valuesOf(attribute: string): string[] {
+    const { users, groups } = this.trial.before;
+    return remember(this.values, attribute, () => [
+      ...holdersByValue([...users.byId.values(), ...groups.byId.values()], attribute).keys(),
+    ]);
   }
 
   private *findPolicies(): Task<void> {
     const engine = engineOf(this.trial.before);
     // A policy that matches nothing today holds for whatever is tagged tomorrow.
     for (const policy of engine.root.policyIndex.policies) this.restrictionsLeftBy(policy, sidesEverywhere(policy));
+    const read = new Set(engine.root.policyIndex.policies.flatMap((policy) => sqlOf(policy)?.attributes ?? []));
+    for (const name of read) this.allowed.add(having({ name, values: this.valuesOf(name) }));
     this.allowed.add(engine.root.owners);
     const known = new Map<Match, LeftRestriction[]>();
     const leftOn = (policyGroup: Match): LeftRestriction[] =>
@@ -178,10 +257,18 @@ class Memberships {
   }
 
   /** The leaving users, even disabled ones, who could later do what is restricted, or read a view over it. */
-  private *exposedBy({ users, objects, restricts }: LeftRestriction): Task<UserSet> {
-    if (!objects) return users;
+  private *exposedBy({ users: leaving, objects, restricts, filter }: LeftRestriction): Task<UserSet> {
+    if (!objects) return leaving;
     const { after, at } = this.trial;
     const { now } = this.principalDiff;
+    const usersOn = (fullName: string): UserSet => {
+      const matches = filter && engineOf(after).locate(fullName)?.context.policyGroups;
+      if (!matches) return leaving;
+      return (
+        leaving &
+        this.uncovered.get([filter, matches], () => minus(now.all, underOthersOfDimension(filter, matches, now, at)))
+      );
+    };
     const principals: Principals = {
       all: now.all,
       enabledAt: () => now.all,
@@ -191,6 +278,8 @@ class Memberships {
     };
     let exposed = NOBODY;
     const restricted = objects.map(({ fullName }) => fullName);
+    const users = restricted.reduce((some, fullName) => some | usersOn(fullName), NOBODY);
+    if (users === NOBODY) return NOBODY;
     const views = viewsOver([after], restricted);
     for (const fullName of new Set([...restricted, ...views])) {
       const located = engineOf(after).locate(fullName);
@@ -201,7 +290,8 @@ class Memberships {
       const policies = context.policyGroups.all.map(({ policy }) => policy);
       for (const moment of momentsOf(policies, at))
         for (const action of actions)
-          exposed |= new Evaluator(principals, moment).access(context, action).allowed & users;
+          exposed |=
+            new Evaluator(principals, moment).access(context, action).allowed & (read ? users : usersOn(fullName));
       if (exposed === users) break;
       yield;
     }

@@ -19,6 +19,8 @@ export function restrictsAsMuch(old: SystemPolicy, before: State, after: State, 
     (old.scope === undefined ? now.scope === undefined : inScope(now.scope, old.scope)) &&
     isAmong(old.bindings, now.bindings) &&
     isAmong(old.subjects.owners, now.subjects.owners) &&
+    isAmong(old.subjects.matching ?? [], now.subjects.matching ?? []) &&
+    isAmong(now.except.matching ?? [], old.except.matching ?? []) &&
     isAmong(now.except.owners, old.except.owners) &&
     restrictionsLifted(alone(old), alone(now), new PrincipalDiff(before, after), at).length === 0
   );

@@ -12,11 +12,24 @@ import { NEW_LEAVES } from '../restrictions';
 const policiesIn = (matches: Matches): Set<SystemPolicy> =>
   new Set(matches.perPolicy().all.map(({ policy }) => policy));
 
-/** Whether an allow starts to match, or a restriction stops. */
+/** The values that an allow's subjects or a restriction's exceptions ask for, which can come from the object's tags. */
+const favouredValues = (matches: Matches, among?: ReadonlySet<SystemPolicy>): string[] =>
+  matches
+    .perPolicy()
+    .all.filter(({ policy }) => among?.has(policy) ?? true)
+    .flatMap(({ policy, reading, subjects, except }) =>
+      ((reading === 'allow' ? subjects : except).matching ?? [])
+        .flatMap(({ attributes }) => attributes)
+        .flatMap(({ name, values }) => values.map((value) => JSON.stringify([policy.id, name, value]))),
+    );
+
+/** Whether an allow starts to match or asks for another value, or a restriction stops or excepts another value. */
 function widens(old: Matches, now: Matches): boolean {
   if (old === now) return false;
   const [was, is] = [policiesIn(old), policiesIn(now)];
-  return [...was, ...is].some((policy) => !(readingOf(policy) === 'allow' ? was : is).has(policy));
+  if ([...was, ...is].some((policy) => !(readingOf(policy) === 'allow' ? was : is).has(policy))) return true;
+  const known = new Set(favouredValues(old));
+  return favouredValues(now, was).some((value) => !known.has(value));
 }
 
 /** Whether access widens on an object, or on anything that is or could be below it. */

@@ -12,6 +12,7 @@ import { groupBy } from '../../../model/maps';
 import { columnName, freeName, lineageOf } from '../../../model/names';
 import { type Item, tagTextOf } from '../../../model/origins';
 import { type State, SYSTEM_ALL, type SystemPolicy } from '../../../model/state';
+import { tagsCompared } from '../../../model/subjects';
 import { compact, distinct, listed, quote } from '../../../model/values';
 import { actionsOf, hasColumns, isDataAction, isLeafType, readActionOf } from '../../../model/vocabulary';
 import { type Action, type Privilege, TRAVERSAL_PRIVILEGES } from '../../../model/vocabulary';
@@ -146,6 +147,16 @@ class TakeOver {
       successor
         .contextAt(column)
         .matches.all.some(({ policy: { id, name } }) => (id === policy.id && !action) || name.startsWith(copyName));
+    // Without the values that its subjects compare, it would match and hold nobody.
+    for (const [at, assignment] of context.assignments.entries()) {
+      const place = context.type === 'COLUMN' && at < context.own.tags.length ? column : undefined;
+      const isLacking = (value: string): boolean =>
+        !successor
+          .contextAt(column)
+          .assignments.some(({ tag, values }) => tag === assignment.tag && values.includes(value));
+      if (tagsCompared(old.subjects).includes(assignment.tag) && assignment.values.some(isLacking))
+        successor.take(assignment, from, place);
+    }
     if (holds()) return;
 
     const uses = usesOn(old, context);
