@@ -134,7 +134,7 @@ export function FixRow({ isRecommended, why, onFixed, ...of }: FixRowProps): Rea
             {verdict?.outcome === 'approval' && <Badge tone="accent">Needs approval</Badge>}
           </p>
           <p className="text-xs leading-5 text-muted">{fix.detail}</p>
-          {(!isRecommended || fix.less.length > 0) && <Consequences fix={fix} />}
+          {(!isRecommended || fix.showsMore || fix.less.length > 0) && <Consequences fix={fix} />}
           <Vouching fix={fix} />
         </div>
         {!lacks?.length && (
@@ -150,6 +150,7 @@ export function FixRow({ isRecommended, why, onFixed, ...of }: FixRowProps): Rea
         {fix.showsMore ? (
           <GuardedButton
             small
+            look={isRecommended ? 'primary' : undefined}
             label={`${verb}…`}
             aria-haspopup="dialog"
             lacks={lacks}

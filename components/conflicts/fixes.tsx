@@ -56,7 +56,9 @@ function Offers({ of: { ranked, byHand, why, idle }, ...row }: OffersProps): Rea
   if (!byHand && ranked.length + idle.length === 0)
     return <Blank>No single change fixes this. Edit the policy by hand.</Blank>;
   const first = byHand ? undefined : ranked[0];
-  const others = ranked.filter((fix) => fix !== first);
+  // Only someone who knows the filters can choose between "both apply" and "add up", so the two stand together.
+  const second = first?.kind === 'bothApply' ? ranked.find(({ kind }) => kind === 'addUp') : undefined;
+  const others = ranked.filter((fix) => fix !== first && fix !== second);
   const unfolded = isUnfolded ? others : [];
   return (
     <ul className="divide-y">
@@ -64,7 +66,8 @@ function Offers({ of: { ranked, byHand, why, idle }, ...row }: OffersProps): Rea
         <IdleRow key={fix.id} findingKey={row.findingKey} fix={fix} />
       ))}
       {byHand && <ByHandRow of={byHand} why={why} />}
-      {first && <FixRow key={first.id} {...row} fix={first} why={why} isRecommended={!first.showsMore} />}
+      {first && <FixRow key={first.id} {...row} fix={first} why={why} isRecommended={first.mayRecommend} />}
+      {second && <FixRow key={second.id} {...row} fix={second} />}
       {others.length > 0 && (
         <li className="flex flex-wrap items-center justify-between gap-x-3 px-2 py-1.5">
           <Button

@@ -21,11 +21,12 @@ import {
   type UserList,
   type UserSet,
 } from '../engine';
+import { ownValues } from '../model/attributes';
 import type { Change } from '../model/change';
 import { LIMITS } from '../model/limits';
 import { remember } from '../model/maps';
 import { byText, freeName, lineageOf, parseName } from '../model/names';
-import { type AccessPolicy, type DataObject, type Id, nameOf, type Role, type State } from '../model/state';
+import { type AccessPolicy, type DataObject, type Group, type Id, nameOf, type Role, type State } from '../model/state';
 import { principalsNamed } from '../model/subjects';
 import { distinct } from '../model/values';
 import { actionsOf, isDataAction, isOneOf, TRAVERSAL_PRIVILEGES, type TraversalPrivilege } from '../model/vocabulary';
@@ -218,10 +219,16 @@ class Planner {
   }
 
   /** The groups whose members are among the subjects, now and whoever joins them. */
-  private groupsWithin({ everyone, groups, roles }: ResolvedSubjects): Id[] {
-    if (!everyone && roles.length === 0) return [...groups];
+  private groupsWithin({ everyone, groups, roles, matching = [] }: ResolvedSubjects): Id[] {
+    if (!everyone && roles.length + matching.length === 0) return [...groups];
+    const meets = (group: Group, entry: (typeof matching)[number]): boolean =>
+      (entry.groups.length === 0 || entry.groups.includes(group.id)) &&
+      (entry.roles.length === 0 || group.roles.some((id) => entry.roles.includes(id))) &&
+      entry.attributes.every(({ name, values }) => ownValues(group, name).some((value) => values.includes(value)));
+    const isNamed = (group: Group): boolean =>
+      groups.includes(group.id) || group.roles.some((id) => roles.includes(id));
     return [...this.state.groups.byId.values()]
-      .filter((group) => everyone || groups.includes(group.id) || group.roles.some((id) => roles.includes(id)))
+      .filter((group) => everyone || isNamed(group) || matching.some((entry) => meets(group, entry)))
       .map(({ id }) => id);
   }
 

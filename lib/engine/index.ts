@@ -13,7 +13,6 @@ export type * from '../model/answers';
 export { explainBriefly } from './explain/brief';
 export { summarize } from './explain/summary';
 export { allFindings } from './findings/all';
-export { type Combination, combinationsIn } from './findings/combinations';
 export {
   byIdentity,
   type Finding,

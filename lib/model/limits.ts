@@ -137,8 +137,6 @@ export const LIMITS = {
   namesInFindings: 1_000_000,
   /** Policies that disagree, or distinct filters or masks among them, for each of which fixes are tried. */
   separatelyFixed: 6,
-  /** New policies of a fix that joins filters or masks: one for each combination that somebody is under. */
-  joinedCombinations: 100,
   /** Names that a fix adds to the exceptions or the `supersedes` of several policies, all together. */
   namesInFix: 20_000,
   /** What the console may ask of a view: rows in a page, and characters to search for. */

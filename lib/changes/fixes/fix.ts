@@ -3,11 +3,23 @@ import type { SystemContentDef } from '../../model/definitions';
 import { describePolicy, fingerprint } from '../../model/describe';
 import type { State, SystemPolicy } from '../../model/state';
 import { inWords } from '../../model/values';
+import type { Mask } from '../../model/vocabulary';
 
 /** One way to resolve a finding, as an ordinary write. */
 export interface Fix {
   readonly kind:
-    'supersede' | 'join' | 'except' | 'scope' | 'untag' | 'grant' | 'disable' | 'remove' | 'carry' | 'review';
+    | 'bothApply'
+    | 'addUp'
+    | 'correct'
+    | 'supersede'
+    | 'except'
+    | 'scope'
+    | 'untag'
+    | 'grant'
+    | 'disable'
+    | 'remove'
+    | 'carry'
+    | 'review';
   readonly title: string;
   readonly detail: string;
   /** Empty if the fix only explains why it can resolve no object. */
@@ -26,14 +38,13 @@ export interface Left {
   readonly why: string;
 }
 
+/** The content of a policy of any type. */
+export type Content = SystemContentDef & { filter?: string; dimension?: string; mask?: Mask };
+
 /** Changes some fields of a policy's content, and is refused if someone else changes the policy first. */
-export function amend(
-  state: State,
-  policy: SystemPolicy,
-  edit: (content: SystemContentDef) => SystemContentDef,
-): Change {
+export function amend(state: State, policy: SystemPolicy, edit: (content: Content) => Content): Change {
   const definition = describePolicy(state, policy);
-  const content = definition.content as SystemContentDef;
+  const content = definition.content as Content;
   const value = { content: { ...content, ...edit(content) } };
   return { op: 'policy.update', name: policy.name, value, seen: fingerprint(definition) };
 }

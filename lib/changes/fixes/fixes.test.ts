@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { seeds } from '../../../test/effort';
 import { caseState, stateOf } from '../../../test/load';
-import { dice, NOW, overlapWorld, randomWorld } from '../../../test/random-world';
-import { storesWorld } from '../../../test/small-world';
+import { attributeWorld, dice, NOW, overlapWorld, randomWorld } from '../../../test/random-world';
+import { allow, filter, smallWorld, storesWorld } from '../../../test/small-world';
 import { check, finish, identitiesOf, plan, problems } from '../../engine';
 import { apply } from '../apply';
 import { fixesFor } from '.';
@@ -17,14 +17,27 @@ const fixesOf = (state, kind) =>
     ),
   );
 
-test('every fix that is offered takes its cause off the objects that it hit, on random worlds', async () => {
+test('every fix that is offered takes its cause off the objects that it hit, and names no other user, on random worlds', async () => {
   const kinds = new Set();
-  const worlds = [...seeds(40).map((seed) => [seed, randomWorld]), ...seeds(15).map((seed) => [seed, overlapWorld])];
+  const worlds = [
+    [30, randomWorld],
+    [12, overlapWorld],
+    [21, attributeWorld],
+  ].flatMap(([count, makeWorld]) => seeds(count).map((seed) => [seed, makeWorld]));
   for (const [seed, makeWorld] of worlds) {
     const state = await stateOf(makeWorld(dice(seed)));
     for (const finding of findingsOf(state)) {
       for (const fix of finish(fixesFor(state, finding, NOW))) {
-        const left = findingsOf(apply(state, fix.changes)).filter((other) =>
+        const after = apply(state, fix.changes);
+        const named = (world) =>
+          new Set(
+            finding.policies
+              .flatMap((name) => world.policies.byName.get(name) ?? [])
+              .flatMap(({ subjects, except }) => [...subjects.users, ...except.users]),
+          );
+        expect([...named(state)], fix.title).toEqual(expect.arrayContaining([...named(after)]));
+        expect(after.policies.byId.size).toBeLessThanOrEqual(state.policies.byId.size);
+        const left = findingsOf(after).filter((other) =>
           identitiesOf(other).some((id) => identitiesOf(finding).includes(id)),
         );
         const stillHit =
@@ -38,7 +51,9 @@ test('every fix that is offered takes its cause off the objects that it hit, on 
       }
     }
   }
-  expect([...kinds].sort().join(' ')).toBe('carry disable except grant join remove review scope supersede untag');
+  expect([...kinds].sort().join(' ')).toBe(
+    'addUp bothApply carry disable except grant remove review scope supersede untag',
+  );
 });
 
 test('a conflict with a denying grant is mended by excepting its role, untagging, narrowing or revoking', async () => {
@@ -51,48 +66,80 @@ test('a conflict with a denying grant is mended by excepting its role, untagging
   ]);
 });
 
-test('joining two filters touches only those under both, and only where both match', async () => {
-  const state = await stateOf(`
-    version: 1
-    metalake: m
-    users: [{ name: both, roles: [eu, open] }, { name: one, roles: [eu] }]
-    roles:
-      - { name: eu, grants: [{ type: METALAKE, allow: [USE_CATALOG, USE_SCHEMA, SELECT_TABLE] }] }
-      - { name: open }
-    tags: [{ name: regional }, { name: cases }]
-    objects:
-      - { type: TABLE, fullName: c.s.tickets, tags: [regional, cases] }
-      - { type: TABLE, fullName: c.s.sales, tags: [regional] }
-    policies:
-      - { name: a, policyType: system_row_filter, content: { role: eu, filter: "x = 1 AND y = 2" }, bindings: [{ tag: regional }] }
-      - { name: b, policyType: system_row_filter, content: { role: open, filter: "z = 3" }, bindings: [{ tag: cases }] }`);
-  const after = apply(state, fixesOf(state, 'AMBIGUOUS_FILTER').find(({ kind }) => kind === 'join').changes);
-  expect(JSON.parse(JSON.stringify(finish(plan(state, after, NOW)).changes))).toEqual([
-    { kind: 'GAINED', action: 'SELECT_TABLE', users: ['both'], objects: ['c.s.tickets'] },
-  ]);
-  expect(check(after, { user: 'both', action: 'SELECT_TABLE', object: 'c.s.tickets', at: NOW }).filter).toBe(
-    '(x = 1 AND y = 2) OR (z = 3)',
-  );
+const filterOf = (state, user) => check(state, { user, action: 'SELECT_TABLE', object: 'c.s.t', at: NOW }).filter;
+const fixed = (state, finding, kind) => apply(state, fixesOf(state, finding).find((fix) => fix.kind === kind).changes);
+const TABLE = { 'c.s.t': ['open'] };
+
+test('filters that disagree both apply or add up, in dimensions that no other filter has', async () => {
+  const state = await smallWorld({
+    objects: TABLE,
+    policies: [
+      allow('read', 'open'),
+      filter('eu', 'open', { filter: 'x = 1' }),
+      filter('consent', 'open', { filter: 'y = 2', subjects: { users: ['ann'] } }),
+      filter('recent', 'open', { filter: 'z = 3', dimension: 'consent' }),
+    ],
+  });
+  const [both, added] = ['bothApply', 'addUp'].map((kind) => fixed(state, 'AMBIGUOUS_FILTER', kind));
+  expect(filterOf(both, 'ann')).toBe('(x = 1) AND (y = 2) AND (z = 3)');
+  expect(filterOf(added, 'ann')).toBe('((x = 1) OR (y = 2)) AND (z = 3)');
+  for (const after of [both, added]) {
+    expect(JSON.parse(JSON.stringify(finish(plan(state, after, NOW)).changes))).toEqual([
+      { kind: 'GAINED', action: 'SELECT_TABLE', users: ['ann'], objects: ['c.s.t'] },
+    ]);
+  }
 });
 
-test('joining 300 filters gives each person the rows of their own stores, and of no other', async () => {
+test('when 300 filters add up, each person gets the rows of the stores that they are in at the time', async () => {
   const state = await storesWorld(300, 'filter', { ann: [1, 2] });
-  const fixes = fixesOf(state, 'AMBIGUOUS_FILTER');
-  expect(fixes.map(({ kind }) => kind)).toEqual(['join', 'except']);
-  const after = apply(state, fixes[0].changes);
-  const filterOf = (user) => check(after, { user, action: 'SELECT_TABLE', object: 'c.s.t', at: NOW }).filter;
-  expect(filterOf('ann')).toBe('(id = 1) OR (id = 2)');
-  expect(filterOf('clerk7')).toBe('id = 7');
-  expect(filterOf('manager').split(' OR ')).toHaveLength(300);
+  expect(fixesOf(state, 'AMBIGUOUS_FILTER')[0].detail).toContain('they all test id, that may be no rows');
+  const after = fixed(state, 'AMBIGUOUS_FILTER', 'addUp');
+  expect(filterOf(after, 'ann')).toBe('(id = 1) OR (id = 2)');
+  expect(filterOf(after, 'clerk7')).toBe('id = 7');
+  expect(filterOf(after, 'manager').split(' OR ')).toHaveLength(300);
   expect(findingsOf(after)).toEqual([]);
+  const moved = apply(after, [{ op: 'group.removeMember', group: 'store2', kind: 'user', name: 'ann' }]);
+  expect(filterOf(moved, 'ann')).toBe('id = 1');
 });
 
-test('300 masks that disagree can be replaced with NULL for those who are under several', async () => {
-  const state = await storesWorld(300, 'mask');
-  const after = apply(state, fixesOf(state, 'AMBIGUOUS_MASK').find(({ kind }) => kind === 'join').changes);
-  const masksOf = (user) => check(after, { user, action: 'SELECT_TABLE', object: 'c.s.t', at: NOW }).masks;
-  expect(masksOf('manager')).toEqual({ mail: 'NULLIFY' });
-  expect(masksOf('clerk7')).toEqual({ mail: { expression: "value || '7'" } });
+test('an exception names the group or the attribute of the other policy, unless that has exceptions itself', async () => {
+  const matching = [{ attributes: [{ name: 'site', values: ['oslo'] }] }];
+  const exceptionsFor = async (except) => {
+    const state = await smallWorld({
+      users: [{ name: 'ann', roles: ['staff'], attributes: { site: 'oslo' } }, { name: 'bob' }],
+      groups: [{ name: 'sales', users: ['ann', 'bob'] }],
+      objects: TABLE,
+      policies: [
+        allow('read', 'open'),
+        filter('a', 'open', { filter: 'x = 1', subjects: { groups: ['sales'] }, except }),
+        filter('b', 'open', { filter: 'x = 2', subjects: { matching } }),
+      ],
+    });
+    const fixes = fixesOf(state, 'AMBIGUOUS_FILTER').filter(({ kind }) => kind === 'except');
+    return fixes.map(({ changes: [{ name, value }] }) => [name, value.content.except]);
+  };
+  expect(await exceptionsFor({})).toEqual([
+    ['a', { matching }],
+    ['b', { groups: ['sales'] }],
+  ]);
+  expect(await exceptionsFor({ users: ['bob'] })).toEqual([['a', { users: ['bob'], matching }]]);
+});
+
+test.each([
+  ['the group that gives the attribute', {}, { group: { site: 'oslo' } }, 'group sales'],
+  ['the role of the entry', { roles: ['guest'] }, { user: { site: 'oslo' } }, 'grant guest'],
+  ['a role of their own, if nothing else can carry it', {}, { user: { site: 'oslo' } }, 'user cy'],
+])('people who match by an attribute are let in through %s', async (_, entry, attributes, expected) => {
+  const matching = [{ ...entry, attributes: [{ name: 'site', values: ['oslo'] }] }];
+  const state = await smallWorld({
+    users: [{ name: 'cy', roles: ['guest'], attributes: attributes.user }],
+    roles: [{ name: 'guest' }],
+    groups: [{ name: 'sales', users: ['cy'], attributes: attributes.group }],
+    objects: TABLE,
+    policies: [allow('read', 'open', { subjects: { matching } })],
+  });
+  const last = fixesOf(state, 'NO_TRAVERSAL')[0].changes.at(-1);
+  expect(last.op === 'role.give' ? `${last.kind} ${last.name}` : `grant ${last.role}`).toBe(expected);
 });
 
 test('a fix is refused if its policy has changed since it was offered', async () => {

@@ -3,8 +3,8 @@ import type { Change } from '../../model/change';
 import { privilegeLabel } from '../../model/labels';
 import type { State, SystemPolicy } from '../../model/state';
 import { findObject } from '../../model/tree';
-import { inWords } from '../../model/values';
-import { entrantsOf, traversalGrants } from '../traversal';
+import { distinct, inWords } from '../../model/values';
+import { type Entrants, entrantsOf, type TraversalGrants, traversalGrants } from '../traversal';
 import { few, type Fix } from './fix';
 
 export const disable = ({ name }: SystemPolicy): Fix => ({
@@ -39,19 +39,41 @@ export const dropRetags = ({ objects, details }: Finding): Fix => ({
   changes: objects.flatMap((object) => details.map((tag): Change => ({ op: 'tag.unassign', object, tag }))),
 });
 
+const byName = ({ changes }: TraversalGrants): number =>
+  changes.filter((change) => change.op === 'role.give' && change.kind === 'user').length;
+
+/** Puts the groups or the roles of each `matching` entry in its place, since only those can carry a grant. */
+function withoutConditions({ subjects, ...rest }: Entrants): Entrants {
+  const { groups = [], roles = [], matching = [] } = subjects;
+  return {
+    ...rest,
+    subjects: {
+      ...subjects,
+      groups: distinct([...groups, ...matching.flatMap((entry) => entry.groups)]),
+      roles: distinct([...roles, ...matching.flatMap((entry) => (entry.groups.length > 0 ? [] : entry.roles))]),
+    },
+  };
+}
+
 /** Gives an allow's people the permission to enter the catalogs and schemas of the finding's objects. */
 export function* grantTraversal(state: State, { objects }: Finding, policy: SystemPolicy): Task<Fix[]> {
   if (policy.type !== 'system_access_control') return [];
   const leaves = objects.flatMap((name) => findObject(state, name) ?? []);
   const matched = leaves.map(({ object, path }) => ({ object, parent: path.at(-2) }));
-  const { changes, places, admitted, roles, entryRoles } = yield* traversalGrants(
-    state,
-    yield* entrantsOf(state, policy, matched),
-  );
+  const entrants = yield* entrantsOf(state, policy, matched);
+  const exact = yield* traversalGrants(state, entrants);
+  const isMatched = !!policy.subjects.matching;
+  const wider = isMatched && byName(exact) > 0 ? yield* traversalGrants(state, entrants.map(withoutConditions)) : exact;
+  const chosen = byName(wider) < byName(exact) ? wider : exact;
+  const { changes, places, admitted, roles, entryRoles } = chosen;
   const who = entryRoles.length > 0 ? few(admitted.names(), 'people') : few(roles, 'roles');
   const carriers = [...roles, ...entryRoles.map(({ name, isNew }) => (isNew ? `${name} (new)` : name))];
   const title = `Let ${who} into ${few(places.map(String), 'schemas')}`;
   const through = `${carriers.length > 1 ? 'roles' : 'role'} ${inWords(carriers)}`;
-  const detail = `Gives them permission to enter the catalog and schema, through ${through}.`;
+  const caution =
+    isMatched && byName(chosen) > 0
+      ? ' A role cannot follow an attribute, so those whom no group covers get it themselves. It gives no data by itself, and the policy still follows the attribute.'
+      : '';
+  const detail = `Gives them permission to enter the catalog and schema, through ${through}.${caution}`;
   return changes.length > 0 ? [{ kind: 'grant', title, detail, changes }] : [];
 }

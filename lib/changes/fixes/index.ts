@@ -1,13 +1,14 @@
-import { type Finding, identitiesOf, isDisagreement, refusalsOn, type Task, textOf } from '../../engine';
+import { type Finding, identitiesOf, refusalsOn, type Task, textOf } from '../../engine';
 import { isRefusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { groupBy } from '../../model/maps';
-import type { State, SystemPolicy } from '../../model/state';
+import type { FilterPolicy, State, SystemPolicy } from '../../model/state';
 import { apply } from '../apply';
+import { combine } from './dimensions';
+import { except } from './except';
 import type { Fix } from './fix';
 import { disable, dropRetags, grantTraversal, remove, revoke } from './housekeeping';
-import { join } from './join';
-import { except, narrow, untag } from './narrowing';
+import { narrow, untag } from './narrowing';
 import { supersede } from './precedence';
 import { carryTags } from './views/carry';
 import { markReviewed } from './views/review';
@@ -39,21 +40,19 @@ function* candidates(state: State, finding: Finding, at: number): Task<Fix[]> {
     case 'NO_TRAVERSAL': {
       const grants: Fix[] = [];
       for (const policy of policies) grants.push(...(yield* grantTraversal(state, finding, policy)));
-      return [...grants, except(state, finding, policies)];
+      return [...grants, ...except(state, finding, at, policies)];
     }
   }
 
-  const fixes: Fix[] = [];
-  if (finding.kind === 'AMBIGUOUS_FILTER' || (finding.kind === 'AMBIGUOUS_MASK' && policies.length > 2))
-    fixes.push(...(yield* join(state, finding, at)));
+  const fixes = finding.kind === 'AMBIGUOUS_FILTER' ? combine(state, policies as FilterPolicy[]) : [];
   const parts = partsToFix(policies);
-  const fits = (edited: readonly SystemPolicy[], added: number): boolean =>
-    edited.length === 1 || edited.length * added <= LIMITS.namesInFix;
-  for (const { part, rest } of parts)
-    if (rest.length > 0 && fits(part, rest.length)) fixes.push(supersede(state, part, rest));
+  for (const { part, rest } of parts) {
+    const fits = part.length === 1 || part.length * rest.length <= LIMITS.namesInFix;
+    if (rest.length > 0 && fits) fixes.push(supersede(state, part, rest));
+  }
   const singly = policies.length <= LIMITS.separatelyFixed ? policies : [];
   fixes.push(...singly.flatMap((policy) => untag(state, finding, policy)));
-  for (const { part } of parts) if (fits(part, finding.users.size)) fixes.push(except(state, finding, part));
+  for (const { part, rest } of parts) fixes.push(...except(state, finding, at, part, rest));
   for (const policy of singly) fixes.push(...(yield* narrow(state, finding, policy)));
   return [...fixes, ...revocations.map((fix) => ({ ...fix, loosens: true }))];
 }
@@ -64,10 +63,7 @@ function* resolves(state: State, finding: Finding, { changes, leaves }: Fix, at:
   const objects = finding.objects.filter((name) => !left.has(name));
   if (changes.length === 0) return left.size > 0;
   const identities = new Set(identitiesOf(finding));
-  // The policies that a fix makes may disagree among themselves.
-  const remains = (found: Finding): boolean =>
-    identitiesOf(found).some((identity) => identities.has(identity)) ||
-    (isDisagreement(found) && found.policyIds.some((id) => !state.policies.byId.has(id)));
+  const remains = (found: Finding): boolean => identitiesOf(found).some((identity) => identities.has(identity));
   try {
     const after = apply(state, changes);
     return after !== state && !(yield* refusalsOn(after, at, objects)).some(remains);

@@ -4,27 +4,7 @@ import { describeScope } from '../../model/describe';
 import { byText, lineageOf } from '../../model/names';
 import { type Assignment, nameOf, type State, type SystemPolicy } from '../../model/state';
 import { findObject, fullNameOf } from '../../model/tree';
-import { distinct } from '../../model/values';
-import { amend, few, fewPolicies, type Fix } from './fix';
-
-/** Excepts the affected users or, against a denying grant, the role that carries the grant. */
-export function except(state: State, { users, grants }: Finding, policies: readonly SystemPolicy[]): Fix {
-  const roles = grants.map(({ role }) => role);
-  const [key, names] = roles.length > 0 ? (['roles', roles] as const) : (['users', users.names()] as const);
-  const isAllow = policies.some((policy) => readingOf(policy) === 'allow');
-  const restricts = policies.length > 1 ? 'Those no longer restrict them' : 'It no longer restricts them';
-  return {
-    kind: 'except',
-    loosens: !isAllow,
-    title: `Except ${roles.length > 0 ? 'role ' : ''}${few(names, 'people')} from ${fewPolicies(policies)}`,
-    detail: `${isAllow ? 'It no longer gives them access' : restricts}, here or anywhere else.`,
-    changes: policies.map((policy) =>
-      amend(state, policy, ({ except = {} }) => ({
-        except: { ...except, [key]: distinct([...(except[key] ?? []), ...names]) },
-      })),
-    ),
-  };
-}
+import { amend, few, type Fix } from './fix';
 
 /** Narrows a policy to the scope that keeps most of what it matches and holds no affected object. */
 export function* narrow(state: State, { objects }: Finding, policy: SystemPolicy): Task<Fix[]> {

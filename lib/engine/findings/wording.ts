@@ -21,7 +21,8 @@ export const FINDING_ADVICE: Readonly<Record<FindingKind, string>> = {
   CONFLICT: 'Decide which of the two should win, or take off the tag that is wrong.',
   RESTRICTED_SOURCE:
     'Give the views the same tags as what they read. If a view no longer reads it, correct that in the Catalog.',
-  AMBIGUOUS_FILTER: 'Choose the one filter that these people should have.',
+  AMBIGUOUS_FILTER:
+    'Say how the filters combine: both apply, as a region and a privacy rule do, or they add up, as two regions do.',
   AMBIGUOUS_MASK: 'Choose the one mask that these people should have.',
   BROKEN_FILTER:
     'Correct the column’s name in the filter, or add the column in the Catalog. Both keep the rows filtered.',

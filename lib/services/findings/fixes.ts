@@ -91,7 +91,7 @@ export const fixes = view('managers', byKey, async (context, { key }) => {
     ranked: weighed.map(({ rank, ...fix }): WeighedFix => fix),
     /** If there is one, it comes before all of those. */
     byHand,
-    /** Why the first is first. A fix is recommended unless it shows more. */
+    /** Why the first is first. */
     why: completing
       ? 'Every ready fix lifts the protection, so none is recommended. Do this by hand instead.'
       : byHand

@@ -29,6 +29,7 @@ const pairsIn = (all: readonly Reach[] = []): number =>
 
 /** Among fixes that do the same to people, those that keep most of the rules and are easiest to undo come first. */
 const PREFERRED: readonly Fix['kind'][] = [
+  'correct',
   'carry',
   'supersede',
   'disable',
@@ -37,11 +38,12 @@ const PREFERRED: readonly Fix['kind'][] = [
   'scope',
   'grant',
   'remove',
-  'join',
 ];
 
 export interface Consequences {
   readonly showsMore: boolean;
+  /** It shows nobody more, or only what the policies as written were meant to show. */
+  readonly mayRecommend: boolean;
   /** Phrases for what it shows, and for what it takes away. */
   readonly more: readonly string[];
   readonly less: readonly string[];
@@ -72,12 +74,16 @@ export function consequencesOf(
     ...phrase((people, objects) => `Shows less of ${objects('table')} to ${people}`, narrowed),
   ];
   const showsMore = loosens || more.length > 0;
+  const isSafest = kind === 'bothApply' || kind === 'correct';
   return {
     showsMore,
+    mayRecommend: isSafest || !showsMore,
     more: showsMore && more.length === 0 ? ['Lifts a restriction, though nobody is seen to gain today'] : more,
     less,
     rank: [
-      Number(showsMore),
+      Number(showsMore && !isSafest),
+      // Of two filters that are both wanted, neither should be dropped.
+      Number(showsMore && !isSafest && kind !== 'addUp'),
       // No plan can count what a reviewed view gives away.
       Number(kind === 'review'),
       // Taking a restriction's tag off also erases the record of what the data is.
@@ -96,8 +102,11 @@ export const byRank = (a: Consequences, b: Consequences): number =>
   a.rank.map((value, at) => value - (b.rank[at] ?? 0)).find(Boolean) ?? 0;
 
 /** Why the first of the ranked fixes is first. `isPartial`: the plans hold only what the viewer may see. */
-export function whyFirst([first, second]: readonly Consequences[], isPartial: boolean): string {
+export function whyFirst([first, second]: readonly (Consequences & Pick<Fix, 'kind'>)[], isPartial: boolean): string {
   if (!first) return '';
+  if (first.kind === 'bothApply')
+    return 'It keeps every filter in force. Those who are refused now get only the rows that all their filters allow.';
+  if (first.kind === 'correct') return 'It makes the policy say what it most likely means. Check that in the preview.';
   if (first.showsMore) {
     return second
       ? 'Every fix here shows someone more, so none is recommended. This one keeps the most protection.'

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { enough, seeds } from '../../../../test/effort';
 import { stateOf } from '../../../../test/load';
-import { dice, NOW, TIMES, viewWorld } from '../../../../test/random-world';
+import { attributeWorld, dice, NOW, TIMES, viewWorld } from '../../../../test/random-world';
 import { check, finish, problems } from '../../../engine';
 import { findObject } from '../../../model/tree';
 import { apply } from '../../apply';
@@ -68,6 +68,32 @@ describe('carrying the tags over', () => {
       { op: 'object.update', name: 'shop.reports.contacts', value: { reads: [{ object: CUSTOMERS }] } },
     ]);
     expect(() => apply(changed, byName.changes)).toThrow('Someone else changed');
+  });
+
+  describe('a filter that finds its column by a tag', () => {
+    const filtered = apply(bare, [
+      ...['place', 'placed', 'wide'].map((name) => ({ op: 'tag.create', value: { name } })),
+      {
+        op: 'object.create',
+        value: {
+          type: 'TABLE',
+          fullName: 'shop.crm.t',
+          tags: ['placed'],
+          columns: [{ name: 'town', tags: ['place'] }],
+        },
+      },
+      policy('own', 'system_row_filter', { filter: "column_tagged('place') = 'Oslo'", dimension: 'place' }, 'placed'),
+      view(['town'], [{ object: 'shop.crm.t' }]),
+    ]);
+
+    it('brings that tag along', () => {
+      expect(read(apply(filtered, fixesOf(filtered, 'own')[0].changes), V).filter).toBe(`"town" = 'Oslo'`);
+    });
+
+    it('is not carried to a view where another filter would add rows to it', () => {
+      const wide = policy('all', 'system_row_filter', { filter: 'true', dimension: 'place' }, 'wide');
+      expect(reasons(fixesOf(apply(filtered, [wide, tag(V, 'wide')]), 'own')[0]).v).toContain('would add rows');
+    });
   });
 
   it('brings over every restriction of a view at once, those that start later too', () => {
@@ -190,8 +216,8 @@ describe('carrying the tags over', () => {
 
   it('shows nobody a column or a row through a view that its source keeps from them, on random worlds', async () => {
     let opened = 0;
-    for (const seed of seeds(90)) {
-      const world = viewWorld(dice(seed));
+    for (const seed of seeds(120)) {
+      const world = (seed % 3 === 0 ? attributeWorld : viewWorld)(dice(seed));
       const state = await stateOf({ ...world, objects: world.objects.map(({ reviewed: _, ...object }) => object) });
       for (const finding of findingsOf(state)) {
         for (const fix of finish(fixesFor(state, finding, NOW)).filter(({ kind }) => kind === 'carry')) {

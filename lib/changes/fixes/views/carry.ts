@@ -21,7 +21,7 @@ import { apply } from '../../apply';
 import { few, type Fix, type Left } from '../fix';
 import { Correspondence } from './correspondence';
 import { keyOf, placeOf, reviewing } from './review';
-import { restrictedUsers, momentsFor, restrictionsAt, restrictsAsWidely } from './restrictions';
+import { addsUpAlike, restrictedUsers, momentsFor, restrictionsAt, restrictsAsWidely } from './restrictions';
 import { assignmentsFor, matchingTags } from './tags';
 
 /** What can be done for one view. */
@@ -54,7 +54,13 @@ function innermostFirst(state: State, names: readonly string[]): string[] {
   return order;
 }
 
-function tagging(state: State, name: string, wanted: ReadonlyMap<Column | undefined, Assignment[]>): Change[] {
+/** `isOwn`: the column must carry its tags itself, because `column_tagged` does not find an inherited one. */
+function tagging(
+  state: State,
+  name: string,
+  wanted: ReadonlyMap<Column | undefined, Assignment[]>,
+  isOwn: (column: Column) => boolean,
+): Change[] {
   const { context, object } = requireObject(engineOf(state), name);
   const assign = (target: string, assignments: readonly Assignment[]): Change[] =>
     assignments.map(({ tag, values }) => ({
@@ -66,7 +72,10 @@ function tagging(state: State, name: string, wanted: ReadonlyMap<Column | undefi
   const own = assignmentsFor(wanted.get(undefined) ?? [], object.tags, context.parent.assignments);
   const above = [...own, ...context.assignments];
   const below = object.columns.flatMap((column) =>
-    assign(columnName(name, column.name), assignmentsFor(wanted.get(column) ?? [], column.tags, above)),
+    assign(
+      columnName(name, column.name),
+      assignmentsFor(wanted.get(column) ?? [], column.tags, isOwn(column) ? [] : above),
+    ),
   );
   return [...assign(name, own), ...below];
 }
@@ -94,10 +103,13 @@ function* stepFor(state: State, name: string, coversComputed: boolean, at: numbe
   const counterparts = new Map(shown.map((each) => [keyOf(each), correspondence.of(each, shown)]));
   const wanted = new Map<Column | undefined, Assignment[]>();
   for (const restriction of shown) {
-    for (const place of counterparts.get(keyOf(restriction))?.places ?? [])
+    const { places = [], columnTags = [] } = counterparts.get(keyOf(restriction)) ?? {};
+    for (const place of places)
       for (const assignment of matchingTags(engine, restriction)) append(wanted, place, assignment);
+    for (const [column, assignment] of columnTags) append(wanted, column, assignment);
   }
-  const tags = tagging(state, name, wanted);
+  const found = [...counterparts.values()].flatMap(({ columnTags = [] }) => columnTags.map(([column]) => column));
+  const tags = tagging(state, name, wanted, (column) => found.includes(column));
   const tagged = apply(state, tags);
 
   // A restriction is reviewed only if it holds on the view for the same people at every moment.
@@ -116,6 +128,8 @@ function* stepFor(state: State, name: string, coversComputed: boolean, at: numbe
         restrictedUsers(is, policy) !== restrictedUsers(was, policy)
       )
         return { changes: [], warning };
+      if (policy.type === 'system_row_filter' && !addsUpAlike(tagged, restriction, moment))
+        return { changes: [], warning: `Other filters would add rows to those of ${policy.name} on the view.` };
       if (!warning && !places.every((place) => restrictsAsWidely(is, restriction, place?.name)))
         warnings.set(
           keyOf(restriction),

@@ -1,14 +1,16 @@
 /** Where a view may show what a restriction keeps back. The catalog has no lineage of columns, so this goes by names. */
 import { type Engine, lists, type SourceRestriction, sourcesOf } from '../../../engine';
 import { groupBy } from '../../../model/maps';
-import { lackedBy } from '../../../model/sql/expression';
-import type { Column, DataObject, FilterPolicy } from '../../../model/state';
+import { columnsTagged, fitsColumns, missingColumns } from '../../../model/sql/expression';
+import type { Assignment, Column, DataObject, FilterPolicy } from '../../../model/state';
 import { placeOf } from './review';
 
 /** Where on the view a restriction must be effective. */
 export interface Counterpart {
   /** `undefined` is the view itself. */
   readonly places: readonly (Column | undefined)[];
+  /** For a filter: the tags that its `column_tagged` must find on the view's columns. */
+  readonly columnTags?: readonly (readonly [Column, Assignment])[];
   /** Why the restriction on those places would not be enough. */
   readonly warning?: string;
 }
@@ -17,6 +19,14 @@ const isAlike = (one: string, other: string): boolean => one.toLowerCase() === o
 
 const typesAgree = ({ dataType: one }: Column, { dataType: other }: Column): boolean =>
   one === undefined || other === undefined || isAlike(one, other);
+
+/** The columns of a source that a filter finds by their tags. */
+const taggedOn = ({ columns }: DataObject, { sql }: FilterPolicy): { name: string; assignment: Assignment }[] =>
+  sql.tags.flatMap(({ id }) =>
+    columnsTagged(columns, id).flatMap(({ name, tags }) =>
+      tags.filter(({ tag }) => tag === id).map((assignment) => ({ name, assignment })),
+    ),
+  );
 
 export class Correspondence {
   /** The columns that the view reads of each source. Those that a source does not list have only a name. */
@@ -56,7 +66,11 @@ export class Correspondence {
       return this.ofColumn(restriction);
     const warning = this.warningFor(policy, source, all);
     // The tag alone would clear a filter, so it is not assigned if there is a warning.
-    return { places: warning ? [] : [undefined], warning };
+    if (warning) return { places: [], warning };
+    const columnTags = taggedOn(source, policy).flatMap(({ name, assignment }) =>
+      this.view.columns.filter((column) => isAlike(column.name, name)).map((column) => [column, assignment] as const),
+    );
+    return { places: [undefined], columnTags };
   }
 
   private ofColumn(restriction: SourceRestriction): Counterpart {
@@ -72,13 +86,15 @@ export class Correspondence {
   }
 
   private warningFor(filter: FilterPolicy, source: DataObject, all: readonly SourceRestriction[]): string | undefined {
-    const [missing] = lackedBy(filter.sql, this.view.columns);
+    if (!fitsColumns(filter.sql, source.columns)) return `${filter.name} cannot find its column on ${source.fullName}.`;
+    const columns = [...filter.sql.columns, ...taggedOn(source, filter).map(({ name }) => ({ name, quoted: false }))];
+    const [missing] = missingColumns({ columns }, this.view.columns);
     if (missing !== undefined) return `It has no column ${missing}, which ${filter.name} filters on.`;
     const second = all.find((each) => each.policy === filter && each.source !== source)?.source;
     if (second)
       return `${filter.name} filters both ${source.fullName} and ${second.fullName}, and one filter on a join of them would not do.`;
-    for (const { name } of filter.sql.columns) {
-      const origins = [...this.read].filter(([, columns]) => columns.some((column) => isAlike(column.name, name)));
+    for (const { name } of columns) {
+      const origins = [...this.read].filter(([, read]) => read.some((column) => isAlike(column.name, name)));
       const isComputed = this.computed.some((column) => isAlike(column.name, name));
       if (isComputed || origins.length !== 1 || origins[0]?.[0] !== source)
         return `Its column ${name}, which ${filter.name} filters on, may not be that of ${source.fullName}.`;

@@ -1,6 +1,8 @@
 /** The restrictions that are effective on a view and on its sources, now and at every later date. */
 import {
+  both,
   datesAfter,
+  dimensionOf,
   either,
   engineOf,
   minus,
@@ -56,3 +58,24 @@ export const restrictsAsWidely = (
   { policy, users }: SourceRestriction,
   column?: string,
 ): boolean => minus(users, restrictedUsers(restrictions, policy, column)) === NOBODY;
+
+/** Whether no filter adds rows on the view, in the dimension of a filter that stands there, that it does not on the source. */
+export function addsUpAlike(state: State, { policy, view, source, users }: SourceRestriction, at: number): boolean {
+  const dimension = dimensionOf(policy);
+  if (dimension === undefined) return true;
+  const engine = engineOf(state);
+  const evaluator = new ObjectEvaluator(engine, engine.people, at);
+  const [onView = [], onSource = []] = [view, source].map(({ fullName }) =>
+    evaluator.filtersOn(requireObject(engine, fullName).context).filter((one) => one.policy.dimension === dimension),
+  );
+  const filtered = both(users, onView.find((one) => one.policy === policy)?.effectiveUsers ?? NOBODY);
+  const adding = (results: typeof onView, filter: SystemPolicy): UserSet => {
+    const result = results.find((one) => one.policy === filter);
+    return result ? both(filtered, both(result.effectiveUsers, result.asAllow)) : NOBODY;
+  };
+  // A lone filter gives the same rows whether it adds them or must hold.
+  const isNew = (one: (typeof onView)[number]): boolean =>
+    (onSource.length > 1 || one.policy !== policy) &&
+    minus(adding(onView, one.policy), adding(onSource, one.policy)) !== NOBODY;
+  return !onView.some(isNew);
+}
