@@ -60,6 +60,8 @@ export { actionOn, fits, inScope, type Moment, requireObject, requirePerson } fr
 export { type Broken, brokenChecks, brokenSentence, laterMoments } from './review/broken';
 export { type Disclosure, disclosuresOf } from './review/disclosures';
 export { headlineOf } from './review/headline';
+export { differencesOf } from './review/differences';
+export { type Move, movesOf } from './review/moves';
 export { type NewColumn, newColumnsOf } from './review/new-columns';
 export { review, type Review } from './review/review';
 export { type Risk, RISK_KINDS, RISK_TITLES, risksOf } from './review/risks';

@@ -1,11 +1,11 @@
 import { Memo } from '../model/maps';
 import type { State, Subjects, SystemPolicy } from '../model/state';
-import { sqlOf } from '../model/subjects';
+import { comparedTags, sqlOf } from '../model/subjects';
 import { columnClassesIn, columnClassesOf } from './resource-class';
 import type { Resource } from './engine';
 import type { Grants } from './grants';
 import { type Match, type Matches, NO_MATCHES, partsOf } from './match';
-import { usersWithOtherValues } from './moved-users';
+import { valueChanges } from './moved-users';
 import { wideningReachOf } from './policy-result';
 import type { Principals } from './principals';
 import { NO_SUBJECTS, type ResolvedSubjects, subjectsEverywhere, varyByObject } from './subjects';
@@ -29,6 +29,8 @@ export class MembershipDelta {
   private readonly inMatch = new Memo<Match, boolean>(
     (match) =>
       this.readsOtherValues(match.policy) ||
+      // A re-tag's warning also depends on whom such a restriction would take in without the ancestor's values.
+      (this.isPerPolicy && match.reading === 'restriction' && comparedTags(match.policy).length > 0) ||
       wideningReachOf(match, this.old) !== wideningReachOf(match, this.now) ||
       (this.isPerPolicy ? partsOf(match) : [match]).some((part) => this.old.reach(part) !== this.now.reach(part)),
   );
@@ -81,7 +83,7 @@ export class MembershipDelta {
 
   private readsOtherValues(policy: SystemPolicy): boolean {
     const { before, after } = this.states;
-    return !!sqlOf(policy)?.attributes.some((name) => usersWithOtherValues(before, after, name).length > 0);
+    return !!sqlOf(policy)?.attributes.some((name) => valueChanges(before, after, name).size > 0);
   }
 
   private isAmong(policyGroups: Matches): boolean {

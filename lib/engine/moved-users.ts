@@ -1,6 +1,7 @@
 /** The users who are not the same people to the rules in two states. */
 import { editedIn } from '../model/edited';
-import { IdentityCache, NONE, remember } from '../model/maps';
+import { IdentityCache, remember } from '../model/maps';
+import { byText } from '../model/names';
 import type { Entity, Group, Registry, State } from '../model/state';
 import { isEqual } from '../model/values';
 import { engineOf } from './engine';
@@ -33,16 +34,42 @@ export function movedUsers(before: State, after: State): Set<string> {
   return names;
 }
 
-const changes = new IdentityCache<Map<string, readonly string[]>>();
+/** How one user's values of an attribute differ between two states. */
+export interface ValueChange {
+  readonly lost: readonly string[];
+  readonly gained: readonly string[];
+  /** How many values they have in both. */
+  readonly kept: number;
+}
+
+/** Both lists must be sorted. */
+export function valueChange(was: readonly string[], is: readonly string[]): ValueChange {
+  const [lost, gained]: [string[], string[]] = [[], []];
+  for (let [i, j] = [0, 0]; i < was.length || j < is.length; ) {
+    const [old, now] = [was[i], is[j]];
+    if (old === now) [i, j] = [i + 1, j + 1];
+    else if (old !== undefined && (now === undefined || byText(old, now) < 0)) lost.push(was[i++] as string);
+    else gained.push(is[j++] as string);
+  }
+  return { lost, gained, kept: is.length - gained.length };
+}
+
+type ValueChanges = ReadonlyMap<string, ValueChange>;
+
+const changes = new IdentityCache<Map<string, ValueChanges>>();
+const NO_CHANGES: ValueChanges = new Map();
 
 /** The users, by name, who are in both states and whose values of an attribute differ. */
-export function usersWithOtherValues(before: State, after: State, attribute: string): readonly string[] {
+export function valueChanges(before: State, after: State, attribute: string): ValueChanges {
   const [old, now] = [engineOf(before).people, engineOf(after).people];
-  if (old === now) return NONE;
-  const differ = (name: string): boolean => {
-    const [was, is] = [old.named(name), now.named(name)];
-    return !!was && !!is && !isEqual(was.valuesOf(attribute), is.valuesOf(attribute));
-  };
+  if (old === now) return NO_CHANGES;
   const known = changes.get([old, now], () => new Map());
-  return remember(known, attribute, () => [...movedUsers(before, after)].filter(differ));
+  return remember(known, attribute, () => {
+    const found = new Map<string, ValueChange>();
+    for (const name of movedUsers(before, after)) {
+      const [was, is] = [old.named(name)?.valuesOf(attribute), now.named(name)?.valuesOf(attribute)];
+      if (was && is && !isEqual(was, is)) found.set(name, valueChange(was, is));
+    }
+    return found;
+  });
 }

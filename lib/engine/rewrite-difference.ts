@@ -3,7 +3,7 @@ import { IdentityCache, remember } from '../model/maps';
 import { columnsTagged, type Expression, fitsColumns, isTemplate } from '../model/sql/expression';
 import type { Column, Id, MaskPolicy } from '../model/state';
 import { distinct } from '../model/values';
-import { usersWithOtherValues } from './moved-users';
+import { type ValueChange, valueChanges } from './moved-users';
 import type { ObjectEvaluator } from './object-evaluator';
 import { byRewrite, type PolicyResult } from './policy-result';
 import type { Rewrite } from './policy-types';
@@ -17,7 +17,7 @@ export type Renamed = ReadonlyMap<string, string>;
 export const NOT_RENAMED: Renamed = new Map();
 
 /** A leaf in one of the two states. Both evaluators must use the same user index. */
-interface Leaf {
+export interface Leaf {
   readonly evaluator: ObjectEvaluator;
   readonly columns: readonly Column[];
   readonly verdict: Verdict;
@@ -70,10 +70,10 @@ const taggedOn =
   };
 
 /** Equal for two expressions, in whichever state, that parse alike once their tagged columns are filled in. */
-const keyOn = ({ shape, tags }: Expression, tagged: Tagged): string =>
+export const keyOn = ({ shape, tags }: Expression, tagged: Tagged): string =>
   tags.length === 0 ? shape : shape + JSON.stringify(tags.map(({ id }) => tagged(id)));
 
-type FiltersOnLeaf = readonly [results: FilterResults, tagged: Tagged];
+export type FiltersOnLeaf = readonly [results: FilterResults, tagged: Tagged];
 
 /** The users whose row filters are made of other expressions, or combine them otherwise. */
 function recombined(before: FiltersOnLeaf, after: FiltersOnLeaf): UserSet {
@@ -95,14 +95,35 @@ function recombined(before: FiltersOnLeaf, after: FiltersOnLeaf): UserSet {
 
 const otherValues = new IdentityCache<Map<string, UserSet>>();
 
-/** The users whose values differ of an attribute that an expression reads. */
-function withOtherValues({ attributes }: Expression, { evaluator: old }: Leaf, { evaluator: now }: Leaf): UserSet {
-  if (attributes.length === 0 || old.engine.people === now.engine.people) return NOBODY;
+/** The ways in which values can change. `has_attribute` is `NULL` for someone who has none. */
+const VALUE_TESTS = {
+  any: () => true,
+  /** It may now be true where it was not. */
+  truer: ({ gained }) => gained.length > 0,
+  /** It may now be false where it was not. */
+  falser: ({ lost, gained, kept }) => kept + gained.length > 0 && (lost.length > 0 || kept === 0),
+} satisfies Record<string, (change: ValueChange) => boolean>;
+
+export type ValueTest = keyof typeof VALUE_TESTS;
+
+/** The users whose values of an attribute differ in this way. */
+export function withValuesChanged(
+  attribute: string,
+  test: ValueTest,
+  { evaluator: old }: Leaf,
+  { evaluator: now }: Leaf,
+): UserSet {
+  if (old.engine.people === now.engine.people) return NOBODY;
   const known = otherValues.get([old, now], () => new Map());
-  const changed = (name: string): UserSet =>
-    remember(known, name, () => now.principals.setOf(usersWithOtherValues(old.engine.state, now.engine.state, name)));
-  return attributes.map(changed).reduce(either);
+  return remember(known, `${test} ${attribute}`, () => {
+    const all = [...valueChanges(old.engine.state, now.engine.state, attribute)];
+    return now.principals.setOf(all.flatMap(([name, change]) => (VALUE_TESTS[test](change) ? name : [])));
+  });
 }
+
+/** The users whose values differ of an attribute that an expression reads. */
+const withOtherValues = ({ attributes }: Expression, before: Leaf, after: Leaf): UserSet =>
+  attributes.reduce((all, name) => either(all, withValuesChanged(name, 'any', before, after)), NOBODY);
 
 const isPlain = (result: FilterResults[number]): boolean => !hasDimension(result) && !isTemplate(result.policy.sql);
 
@@ -114,25 +135,36 @@ interface FilterComparison {
   readonly changed: Map<string, UserSet>;
 }
 
-const comparisons = new IdentityCache<FilterComparison>();
+type CompareFilters = (was: FiltersOnLeaf, is: FiltersOnLeaf, before: Leaf, after: Leaf) => UserSet;
+
+/** Compares once for all the leaves that have the same filters, and the same columns for `column_tagged`. */
+export function perFilters(compare: CompareFilters): (before: Leaf, after: Leaf, renamed: Renamed) => UserSet {
+  const comparisons = new IdentityCache<FilterComparison>();
+  const tagsIn = (results: FilterResults): Id[] =>
+    distinct(results.flatMap(({ policy }) => policy.sql.tags.map(({ id }) => id)));
+  return (before, after, renamed) => {
+    const [was, is] = [before.verdict.filters, after.verdict.filters];
+    const { tags, changed } = comparisons.get([before.evaluator, after.evaluator, was, is], () => ({
+      tags: [tagsIn(was), tagsIn(is)],
+      changed: new Map(),
+    }));
+    const [old, now] = [taggedOn(before, renamed), taggedOn(after)];
+    const key = JSON.stringify([tags[0].map(old), tags[1].map(now)]);
+    return remember(changed, key, () => compare([was, old], [is, now], before, after));
+  };
+}
+
+const asCombinedFilters = perFilters((was, is, before, after) =>
+  termsOf(is[0]).reduce(
+    (all, { policy, users }) => either(all, both(users, withOtherValues(policy.sql, before, after))),
+    recombined(was, is),
+  ),
+);
 
 /** The users whose row filter differs, of those who may read the leaf in both states. Others may be among them. */
 export function changedRows(before: Leaf, after: Leaf, renamed = NOT_RENAMED): UserSet {
   const [was, is] = [before.verdict.filters, after.verdict.filters];
-  if (was.every(isPlain) && is.every(isPlain)) return asPlainFilters(was, is);
-  const tagsIn = (results: FilterResults): Id[] =>
-    distinct(results.flatMap(({ policy }) => policy.sql.tags.map(({ id }) => id)));
-  const { tags, changed } = comparisons.get([before.evaluator, after.evaluator, was, is], () => ({
-    tags: [tagsIn(was), tagsIn(is)],
-    changed: new Map(),
-  }));
-  const [old, now] = [taggedOn(before, renamed), taggedOn(after)];
-  return remember(changed, JSON.stringify([tags[0].map(old), tags[1].map(now)]), () =>
-    termsOf(is).reduce(
-      (all, { policy, users }) => either(all, both(users, withOtherValues(policy.sql, before, after))),
-      recombined([was, old], [is, now]),
-    ),
-  );
+  return was.every(isPlain) && is.every(isPlain) ? asPlainFilters(was, is) : asCombinedFilters(before, after, renamed);
 }
 
 const dependsOnLeaf = ({ policy: { sql } }: PolicyResult<MaskPolicy>): boolean =>

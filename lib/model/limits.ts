@@ -137,6 +137,8 @@ export const LIMITS = {
   namesInFindings: 1_000_000,
   /** Policies that disagree, or distinct filters or masks among them, for each of which fixes are tried. */
   separatelyFixed: 6,
+  /** Values that a plan names of those that a person gains, and of those that they lose. It counts the rest. */
+  valuesInPlan: 5,
   /** Names that a fix adds to the exceptions or the `supersedes` of several policies, all together. */
   namesInFix: 20_000,
   /** What the console may ask of a view: rows in a page, and characters to search for. */

@@ -17,12 +17,14 @@ export const principalsNamed = ({ users, groups, roles, matching = [] }: Subject
 export const tagsCompared = (subjects: Subjects): Id[] =>
   conditionsOf(subjects).flatMap((condition) => ('tag' in condition ? condition.tag : []));
 
+/** The same for both sides of a policy. */
+export const comparedTags = ({ subjects, except }: SystemPolicy): Id[] => [subjects, except].flatMap(tagsCompared);
+
 export const sqlOf = (policy: SystemPolicy): Expression | undefined =>
   policy.type === 'system_access_control' ? undefined : policy.sql;
 
 /** The tags that a policy names in its `matching` entries and in `column_tagged`. */
 export const tagsInContent = (policy: SystemPolicy): Id[] => [
-  ...tagsCompared(policy.subjects),
-  ...tagsCompared(policy.except),
+  ...comparedTags(policy),
   ...(sqlOf(policy)?.tags.map(({ id }) => id) ?? []),
 ];

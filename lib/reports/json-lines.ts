@@ -15,10 +15,10 @@ export function* jsonWithList(fields: object, key: string, items: readonly unkno
   yield ']}';
 }
 
-/** A review as JSON, with any other fields that it has. Each risk, new column and change takes a line of its own. */
-export function* reviewJsonLines({ risks, newColumns, changes, ...fields }: ReviewJson): Generator<string> {
+/** A review as JSON, with any other fields that it has. Each risk, move, new column and change takes a line of its own. */
+export function* reviewJsonLines({ risks, moves, newColumns, changes, ...fields }: ReviewJson): Generator<string> {
   yield JSON.stringify(fields).slice(0, -1);
-  for (const [key, items] of Object.entries({ risks, newColumns, changes })) {
+  for (const [key, items] of Object.entries({ risks, moves, newColumns, changes })) {
     yield `,"${key}":[`;
     yield* jsonItems(items);
     yield ']';

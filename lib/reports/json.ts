@@ -3,6 +3,7 @@ import {
   type Finding,
   findingSentence,
   type GrantRef,
+  type Move,
   type NewColumn,
   type PlanEntry,
   type PlanSummary,
@@ -30,6 +31,7 @@ export interface ReviewJson {
   readonly headline: string;
   readonly broken: readonly (Omit<Broken, 'violations'> & { readonly violations: readonly Sent<Violation>[] })[];
   readonly risks: readonly Sent<Risk>[];
+  readonly moves: readonly (Omit<Move, 'reads'> & { readonly reads: readonly Sent<Move['reads'][number]>[] })[];
   readonly newColumns: readonly Sent<NewColumn>[];
   readonly findings: { readonly appear: readonly FindingJson[]; readonly go: readonly FindingJson[] };
   readonly changes: readonly Sent<PlanEntry>[];
@@ -41,11 +43,12 @@ export function findingJson(finding: Finding): FindingJson {
   return { kind, severity, message: findingSentence(finding), policies, grants, actions, users, objects };
 }
 
-export const reviewJson = ({ plan, headline, broken, risks, newColumns, findings }: Review): ReviewJson => ({
+export const reviewJson = ({ plan, headline, broken, risks, moves, newColumns, findings }: Review): ReviewJson => ({
   summary: plan.summary,
   headline,
   broken,
   risks,
+  moves,
   newColumns,
   findings: { appear: findings.appear.map(findingJson), go: findings.go.map(findingJson) },
   changes: plan.changes,

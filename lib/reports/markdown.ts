@@ -2,7 +2,7 @@ import { FINDING_TITLES, type Review } from '../engine';
 import { printable } from '../model/printable';
 import { counted } from '../model/values';
 import { type FindingJson, namesIn, reviewJson, type ReviewJson } from './json';
-import { byUsers, newColumnGroups, type Reach, riskGroups, summarySentence } from './outline';
+import { byUsers, moveGroups, newColumnGroups, type Reach, riskGroups, summarySentence } from './outline';
 
 /** A longer list is folded. */
 const OPEN_ITEMS = 8;
@@ -66,7 +66,7 @@ const findingBlocks = (finding: FindingJson): Block[] => [
 ];
 
 function* blocks(review: ReviewJson): Generator<Block> {
-  const { summary, headline, broken, risks, newColumns, findings, changes } = review;
+  const { summary, headline, broken, risks, moves, newColumns, findings, changes } = review;
   yield [`**${headline}.**`];
   if (changes.length > 0) yield [summarySentence(summary)];
   yield* section('Checks that break', broken, function* ({ kind, name, sentence, violations }) {
@@ -74,6 +74,13 @@ function* blocks(review: ReviewJson): Generator<Block> {
     yield* itemList(byUsers(violations), 'groups of counterexamples', reachBlocks);
   });
   yield* section('Risks', riskGroups(risks), (risk) => [[`**${risk.title}**`], ...reachBlocks(risk)]);
+  yield* section('People whose attributes change what they read', moveGroups(moves), (group) => {
+    const lines = group.changes.map(
+      ({ change, users }) => `- ${users.map(code).join(', ')}: ${code(`${group.attribute} ${change}`)}`,
+    );
+    const people = lines.length > OPEN_ITEMS ? folded(counted(lines.length, 'change'), [lines]) : [lines];
+    return [...people, ...nameList(group.objects, 'object')];
+  });
   yield* section('New columns that become readable', newColumnGroups(newColumns), (group) => [
     [`**${prose(group.title)}**`],
     ...reachBlocks(group),

@@ -1,7 +1,7 @@
 /** How every report for people arranges a review. */
 import { type PlanSummary, RISK_KINDS, RISK_TITLES } from '../engine';
 import { groupBy, remember } from '../model/maps';
-import type { ReviewJson, Users } from './json';
+import { namesIn, type ReviewJson, type Users } from './json';
 
 /** Each of these users on each of these objects. */
 export interface Reach {
@@ -34,6 +34,24 @@ export function newColumnGroups(columns: ReviewJson['newColumns']): (Reach & { r
     return byUsers(alike).map((reach) => ({ ...reach, title }));
   });
 }
+
+/** People who read some objects through an attribute, by how their values of it change. */
+export interface MoveGroup {
+  readonly attribute: string;
+  readonly changes: readonly { readonly change: string; readonly users: readonly string[] }[];
+  readonly objects: readonly string[];
+}
+
+/** The changes that most people share come first. */
+export const moveGroups = (moves: ReviewJson['moves']): MoveGroup[] =>
+  moves.flatMap(({ attribute, people, reads }) => {
+    const changeOf = new Map(people.map(({ user, change }) => [user, change]));
+    return reads.map(({ users, objects }) => {
+      const alike = groupBy(namesIn(users), (user) => changeOf.get(user) ?? '');
+      const changes = Array.from(alike, ([change, names]) => ({ change, users: names }));
+      return { attribute, changes: changes.sort((a, b) => b.users.length - a.users.length), objects };
+    });
+  });
 
 export function summarySentence(summary: PlanSummary): string {
   const counts = (['gained', 'lost', 'changed'] as const).map(

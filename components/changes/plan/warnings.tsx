@@ -42,6 +42,8 @@ const RISKS = {
   EXPOSED: 'Read in clear',
   UNFILTERED: 'Filter lifted',
   VIEW_OPENED: 'View opened',
+  NEW_ROWS: 'Other rows',
+  INFERABLE: 'Inferable',
 };
 
 export function Risks({ source }: OfPlan): ReactNode {
@@ -51,7 +53,7 @@ export function Risks({ source }: OfPlan): ReactNode {
       title="Data that is exposed"
       hint={
         <>
-          Sensitive columns that become readable <Term of="clear">in clear</Term>, row filters that are lifted, and
+          Sensitive columns that become readable <Term of="clear">in clear</Term>, row filters that are lifted or let other rows through, and
           refused views that open.
         </>
       }
@@ -76,7 +78,7 @@ export function Risks({ source }: OfPlan): ReactNode {
                     onClick={() =>
                       narrow({
                         where: leaf,
-                        kind: kind === 'EXPOSED' || kind === 'VIEW_OPENED' ? 'GAINED' : 'CHANGED',
+                        kind: kind === 'INFERABLE' ? null : kind === 'EXPOSED' || kind === 'VIEW_OPENED' ? 'GAINED' : 'CHANGED',
                         among: null,
                         stewardship: null,
                       })

@@ -1,5 +1,8 @@
+import { counted, countedPeople, listed } from '../../model/values';
 import {
   byUsers,
+  type MoveGroup,
+  moveGroups,
   namesIn,
   newColumnGroups,
   type Reach,
@@ -22,9 +25,20 @@ const groupLines = ({ title, users, objects }: Reach & { title: string }): strin
   ...indented(reachLines(namesIn(users), objects)),
 ];
 
+const MOVES_SHOWN = 8;
+
+function moveLines({ attribute, changes, objects }: MoveGroup): string[] {
+  const more = changes.slice(MOVES_SHOWN).reduce((sum, { users }) => sum + users.length, 0);
+  return [
+    ...changes.slice(0, MOVES_SHOWN).map(({ change, users }) => `${listed(users, 4)}: ${attribute} ${change}`),
+    ...(more > 0 ? [`and other changes of ${attribute} for ${countedPeople(more)}`] : []),
+    ...indented([`on ${counted(objects.length, 'object')}: ${listed(objects, 4)}`]),
+  ];
+}
+
 /** A review for people. It may come from `reviewJson` or from a server's reply. */
 export function* reviewLines(review: ReviewJson): Generator<string> {
-  const { summary, headline, broken, risks, newColumns, findings, changes } = review;
+  const { summary, headline, broken, risks, moves, newColumns, findings, changes } = review;
   yield `${headline}.`;
   if (changes.length > 0) yield summarySentence(summary);
   yield* section(
@@ -35,6 +49,7 @@ export function* reviewLines(review: ReviewJson): Generator<string> {
     ]),
   );
   yield* section('Risks', riskGroups(risks).flatMap(groupLines));
+  yield* section('People whose attributes change what they read', moveGroups(moves).flatMap(moveLines));
   yield* section('New columns that become readable', newColumnGroups(newColumns).flatMap(groupLines));
   for (const { kind, action, users, objects } of changes)
     yield* ['', `${kind} ${action}`, ...indented(reachLines(namesIn(users), objects))];

@@ -4,15 +4,14 @@ import { objectVerdict } from '../difference';
 import { engineOf, type Resource } from '../engine';
 import type { ObjectEvaluator } from '../object-evaluator';
 import type { Plan, PlanEntry } from '../plan';
-import { effectiveUsersOf } from '../policy-result';
-import { changedOnColumn, changedRows, NOT_RENAMED } from '../rewrite-difference';
+import { changedOnColumn, NOT_RENAMED } from '../rewrite-difference';
 import type { Task } from '../task';
 import { both, minus, UserList, type UserSet } from '../user-set';
 import { type RiskKind, risksOf } from './risks';
 import { evaluatorOf, type StateAt } from './state-at';
 
-/** Beside the risks: a hidden column that shows masked, and a mask or a filter that is replaced, which may show more. */
-type Loosening = 'UNHIDDEN' | 'REMASKED' | 'REFILTERED';
+/** Beside the risks: a hidden column that shows masked, and a mask that is replaced, which may show more. */
+type Loosening = 'UNHIDDEN' | 'REMASKED';
 
 /** Something that some users see, or may do, and did not before. */
 export interface Disclosure {
@@ -31,8 +30,6 @@ function* looseningsOn(
   const earlier = objectVerdict(before, old.context, old.object, action);
   const later = objectVerdict(after, now.context, now.object, action);
   const [was, is] = [earlier.verdict, later.verdict];
-  const filtered = both(effectiveUsersOf(was.filters), effectiveUsersOf(is.filters));
-  yield ['REFILTERED', fullName, both(filtered, changedRows(earlier, later))];
   const formerTags = new Map(old.object.columns.map(({ name, tags }) => [name, tags]));
   for (const { name, tags } of columns) {
     const from = before.column(old.context.columnClass(formerTags.get(name)), was);

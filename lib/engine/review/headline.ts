@@ -62,7 +62,7 @@ function leafOf(object: string): string {
 function beyondRisks(changed: readonly AccessBlock[], risks: readonly Risk[]): AccessBlock[] {
   const told = new Map<string, UserSet>();
   for (const { kind, object, users } of risks) {
-    if (kind === 'EXPOSED' || kind === 'VIEW_OPENED') continue;
+    if (kind !== 'UNMASKED' && kind !== 'UNFILTERED') continue;
     const leaf = leafOf(object);
     told.set(leaf, users.set | (told.get(leaf) ?? NOBODY));
   }

@@ -3,6 +3,7 @@ import { type Plan, planBetween } from '../plan';
 import type { Task } from '../task';
 import { type Broken, brokenChecks } from './broken';
 import { headlineOf } from './headline';
+import { type Move, movesOf } from './moves';
 import { type NewColumn, newColumnsOf } from './new-columns';
 import { type Risk, risksOf } from './risks';
 import type { StateAt } from './state-at';
@@ -14,6 +15,7 @@ export interface Review {
   readonly headline: string;
   /** Riskiest first. */
   readonly risks: Risk[];
+  readonly moves: Move[];
   readonly newColumns: NewColumn[];
   readonly findings: FindingsDiff;
   readonly broken: Broken[];
@@ -26,5 +28,6 @@ export function* review(before: StateAt, after: StateAt): Task<Review> {
   const findings = yield* findingsDiff(before, after);
   const newColumns = yield* newColumnsOf(before, after);
   const broken = yield* brokenChecks(before, after);
-  return { plan, headline: headlineOf(plan, risks, newColumns), risks, newColumns, findings, broken };
+  const moves = yield* movesOf(before, after, plan);
+  return { plan, headline: headlineOf(plan, risks, newColumns), risks, moves, newColumns, findings, broken };
 }

@@ -53,6 +53,15 @@ export const PlanReply = named(
     headline: z.string(),
     changes: z.array(z.object({ kind: z.enum(['GAINED', 'LOST', 'CHANGED']), action: z.enum(ACTIONS), ...reach })),
     risks: z.array(z.object(reach)),
+    moves: z
+      .array(
+        z.object({
+          attribute: z.string(),
+          people: z.array(z.object({ user: z.string(), change: z.string() })),
+          reads: z.array(z.object(reach)),
+        }),
+      )
+      .describe('The people whose values change of an attribute that their filters or masks read, and on which objects.'),
     newColumns: z
       .array(
         z.object({

@@ -16,7 +16,8 @@ const MORE: Readonly<Record<Exclude<Disclosure['kind'], 'VIEW_OPENED'>, Words>> 
   UNFILTERED: (people, objects) => `Lifts the row filter on ${objects('table')} for ${people}`,
   UNHIDDEN: (people, objects) => `Shows ${objects('hidden column')}, masked, to ${people}`,
   REMASKED: (people, objects) => `Changes the mask on ${objects('column')} for ${people}`,
-  REFILTERED: (people, objects) => `Shows other rows of ${objects('table')} to ${people}`,
+  NEW_ROWS: (people, objects) => `Shows other rows of ${objects('table')} to ${people}`,
+  INFERABLE: (people, objects) => `Lets ${people} infer something of ${objects('protected column')}`,
 };
 
 function phrase(words: Words, all: readonly Reach[] = []): string[] {
@@ -91,7 +92,7 @@ export function consequencesOf(
       // A restriction that is lifted without a gain today leaves the people refused for another cause.
       Number(showsMore && more.length === 0),
       pairsOf('UNMASKED', 'EXPOSED', 'UNFILTERED'),
-      pairsOf('GAINED', 'UNHIDDEN', 'REMASKED', 'REFILTERED'),
+      pairsOf('GAINED', 'UNHIDDEN', 'REMASKED', 'NEW_ROWS', 'INFERABLE'),
       pairsIn([...lost, ...narrowed]),
       PREFERRED.indexOf(kind),
     ],

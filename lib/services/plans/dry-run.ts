@@ -50,7 +50,7 @@ export interface DryRun extends ReviewJson {
   readonly omitted?: readonly LongList[];
 }
 
-const LONG_LISTS = ['risks', 'newColumns', 'changes'] as const;
+const LONG_LISTS = ['risks', 'moves', 'newColumns', 'changes'] as const;
 type LongList = (typeof LONG_LISTS)[number];
 
 interface Options {
@@ -75,7 +75,7 @@ export async function dryRunOf(
     missing: refusal?.missing ?? [],
     ...reviewJson({ ...reviewed, newColumns }),
   };
-  const lists = { risks: reviewed.risks, newColumns, changes: reviewed.plan.changes };
+  const lists = { risks: reviewed.risks, moves: reviewed.moves.flatMap(({ reads }) => reads), newColumns, changes: reviewed.plan.changes };
   const isTooLong = (list: LongList): boolean => {
     let names = 0;
     return lists[list].some(({ users }) => (names += users.size) > mostNames);

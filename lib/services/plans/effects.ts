@@ -1,22 +1,15 @@
 import {
   CHANGE_KINDS,
   type ChangeKind,
-  check,
   either,
   NOBODY,
   type PlanEntry,
-  renamesBetween,
-  requestBefore,
-  type StateAt,
   sizeOf,
   type UserSet,
 } from '../../engine';
 import { spelledOut } from '../../model/labels';
 import { append } from '../../model/maps';
 import { byText } from '../../model/names';
-import { maskLabel } from '../../model/outcomes';
-import type { AccessRequest, Decision } from '../../model/state';
-import { findObject } from '../../model/tree';
 import { distinct, isEqual } from '../../model/values';
 import { type Action, LEAVES } from '../../model/vocabulary';
 
@@ -98,31 +91,4 @@ export function effectsOf(
     count,
     differences: kind === 'CHANGED' ? differencesOn(first) : [],
   }));
-}
-
-/** A renamed column goes by its new name. */
-function columnsOf({ masks, hidden }: Decision, renamed?: ReadonlyMap<string, string>): Map<string, string> {
-  const masked = Object.entries(masks).map(([name, mask]) => [name, maskLabel(mask)] as const);
-  const all = [...masked, ...hidden.map((name) => [name, 'hidden'] as const)];
-  return new Map(all.map(([name, how]) => [renamed?.get(name) ?? name, how]));
-}
-
-/** How an allowed read differs between two states, as "email: in clear → hashed". */
-export function differencesOf(before: StateAt, after: StateAt, request: AccessRequest): string[] {
-  const former = requestBefore(before.state, after.state, request);
-  const renamed = renamesBetween(before.state, after.state).columnsOf(former.object);
-  const [old, now] = [
-    check(before.state, { ...former, at: before.at }),
-    check(after.state, { ...request, at: after.at }),
-  ];
-  const [was, is] = [columnsOf(old, renamed), columnsOf(now)];
-  const namesOn = ({ state }: StateAt, leaf: string): string[] =>
-    findObject(state, leaf)?.object.columns.map(({ name }) => name) ?? [];
-  const oldNames = namesOn(before, former.object).map((name) => renamed.get(name) ?? name);
-  const newNames = namesOn(after, request.object);
-  const plain = (names: string[], column: string): string => (names.includes(column) ? 'in clear' : 'no such column');
-  const columns = distinct([...was.keys(), ...is.keys()])
-    .filter((name) => was.get(name) !== is.get(name))
-    .map((name) => `${name}: ${was.get(name) ?? plain(oldNames, name)} → ${is.get(name) ?? plain(newNames, name)}`);
-  return [...(old.filter === now.filter ? [] : [`rows: ${old.filter ?? 'all'} → ${now.filter ?? 'all'}`]), ...columns];
 }

@@ -3,6 +3,7 @@ import { registryFor } from '../../changes/edits';
 import { isSelf, requireOversight } from '../../changes/visibility';
 import {
   CHANGE_KINDS,
+  differencesOf,
   engineOf,
   minus,
   NOBODY,
@@ -16,7 +17,7 @@ import { append } from '../../model/maps';
 import { byText, formatName, isWithin, parseName } from '../../model/names';
 import { distinct } from '../../model/values';
 import { isDataAction } from '../../model/vocabulary';
-import { differencesOf, rightOf, totalsOf, usersOf } from './effects';
+import { rightOf, totalsOf, usersOf } from './effects';
 import { listParams, mapPage, pageNumber, searched } from '../paging';
 import { type Ref, refByName } from '../refs';
 import { type Explained, explained, explanationOf } from '../access/simulator';

@@ -4,6 +4,7 @@ import { visibleBroken, visiblePlan, visibleFindingsDiff, visibleUsers } from '.
 import {
   actionOn,
   brokenSentence,
+  differencesOf,
   engineOf,
   type NewColumn,
   newColumnsOf,
@@ -15,7 +16,7 @@ import type { Change } from '../../model/change';
 import { byText } from '../../model/names';
 import type { State } from '../../model/state';
 import { isEqual } from '../../model/values';
-import { differencesOf, effectsOf, type Names, namesIn, objectsIn, objectsOf, totalsOf, usersOf } from './effects';
+import { effectsOf, type Names, namesIn, objectsIn, objectsOf, totalsOf, usersOf } from './effects';
 import { shiftRows } from '../findings/views';
 import { listParams, mapPage, pageNumber, paged, searched } from '../paging';
 import { type Ref, refByName } from '../refs';
