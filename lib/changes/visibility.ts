@@ -117,7 +117,7 @@ export function* visibleProblems(rights: Rights, state: State, at: number, focus
   if (!rights.overseesAny) return [];
   const classes = overseen(rights, state, focus.classes ?? engineOf(state).classes());
   const found = yield* problems(state, at, { ...focus, classes });
-  return found.filter((finding) => finding.kind !== 'DEAD_POLICY' || overseesRules(rights, state, finding));
+  return found.filter((finding) => finding.objects.length > 0 || overseesRules(rights, state, finding));
 }
 
 export const visibleFindingsDiff = (rights: Rights, before: StateAt, after: StateAt): Task<FindingsDiff> =>

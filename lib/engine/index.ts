@@ -21,12 +21,14 @@ export {
   grantRef,
   identitiesOf,
   isDisagreement,
+  isInText,
   redundantBeyond,
   type Severity,
   SEVERITY_OF,
   withDeadPoliciesOnce,
 } from './findings/finding';
 export { type ProblemFocus, problems, refusalsOn } from './findings/problems';
+export { unknownAttributes } from './findings/unknown-attributes';
 export { redundancies } from './findings/redundant';
 export { findingsDiff, type FindingsDiff, diffFindings } from './findings/diff';
 export { FINDING_ADVICE, FINDING_TITLES, findingEffect, findingSentence } from './findings/wording';

@@ -13,7 +13,7 @@ import { DownloadLink } from '../download-link';
 import { BeforeAndAfter } from './before-and-after';
 import { Edits } from './edits';
 import { Entries } from './entries';
-import { BrokenChecks, Findings, NewColumns, Risks } from './warnings';
+import { BrokenChecks, Findings, Moves, NewColumns, Risks } from './warnings';
 
 /** What to know at a glance. Green is only for what has been ruled out. */
 function Flags({ summary }: { summary: AnswerOf<'planSummary'> }): ReactNode {
@@ -83,6 +83,7 @@ export function Plan({ source, children }: { source: PlanSource; children?: Reac
             <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_19rem] 2xl:grid-cols-[minmax(0,1fr)_28rem]">
               <div className="space-y-4">
                 {broken > 0 && <BrokenChecks source={source} />}
+                {summary.hasMoves && <Moves source={source} />}
                 {risks > 0 && <Risks source={source} />}
                 {newColumns > 0 && <NewColumns source={source} />}
                 {findings > 0 && <Findings source={source} />}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Counterexamples } from '@/components/checks/counterexamples';
 import { shiftRow } from '@/components/conflicts/finding-line';
-import { Row, RowsCard, usePages } from '@/components/console/lists';
+import { Row, RowsCard, useList, usePages } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
 import { Term } from '@/components/help/term';
 import { newColumnRow } from '@/components/preview/new-columns';
@@ -94,6 +94,44 @@ export function Risks({ source }: OfPlan): ReactNode {
             Why?
           </Button>
         </Row>
+      )}
+    </RowsCard>
+  );
+}
+
+export function Moves({ source }: OfPlan): ReactNode {
+  const { narrow } = usePlanUrl();
+  return (
+    <RowsCard
+      title="People whose attributes change what they read"
+      hint="Their filters or masks read these values."
+      query={useList('planMoves', { source })}
+      empty="Nobody."
+    >
+      {({ user, attribute, change, first, objects }) => (
+        <li key={`${attribute} ${user}`} className="px-4 py-2">
+          <p className="flex flex-wrap items-center gap-x-3">
+            <NameLink to={{ kind: 'user', name: user }} />
+            <span className="name min-w-0 wrap-anywhere">
+              {attribute} {change}
+            </span>
+          </p>
+          <p className="pl-5 text-xs leading-5 text-muted">
+            on <NameLink to={first} bare />
+            {objects > 1 && (
+              <>
+                {' and '}
+                <a
+                  href="#entries"
+                  className="text-accent underline underline-offset-3"
+                  onClick={() => narrow({ by: 'user', among: user, kind: 'CHANGED', where: null, stewardship: null })}
+                >
+                  {number(objects - 1)} more
+                </a>
+              </>
+            )}
+          </p>
+        </li>
       )}
     </RowsCard>
   );

@@ -1,5 +1,5 @@
 import { remember } from '../../model/maps';
-import { type Expression, lackedBy } from '../../model/sql/expression';
+import { columnsTagged, type Expression, missingColumns } from '../../model/sql/expression';
 import type { Column, FilterPolicy } from '../../model/state';
 import type { Action } from '../../model/vocabulary';
 import type { Evaluator } from '../evaluator';
@@ -17,6 +17,15 @@ interface Alike {
   readonly leaves: { readonly users: UserSet; readonly object: number }[];
 }
 
+/** Why `column_tagged` fails on a leaf, for each tag for which it does. */
+function taggedNotes({ tags }: Pick<Expression, 'tags'>, columns: readonly Column[]): string[] {
+  return tags.flatMap(({ id, name }) => {
+    const { length } = columnsTagged(columns, id);
+    const found = length > 1 ? 'several columns have it' : columns.length > 0 ? 'no column has it' : 'no columns are listed';
+    return length === 1 ? [] : `It needs exactly one column tagged ${name}, and fails where ${found}.`;
+  });
+}
+
 /** Gathers the leaves on which filters are broken, so that a filter's columns are looked for once for all that are alike. */
 export class BrokenFilters {
   private readonly found = new Map<
@@ -31,7 +40,7 @@ export class BrokenFilters {
       const named = { columns: once(all.flatMap((sql) => sql.columns)), tags: once(all.flatMap((sql) => sql.tags)) };
       return { named, alike: new Map() };
     });
-    const key = JSON.stringify([action, lackedBy(named, columns)]);
+    const key = JSON.stringify([action, missingColumns(named, columns), taggedNotes(named, columns)]);
     remember(alike, key, (): Alike => ({ columns, action, leaves: [] })).leaves.push({ users, object });
   }
 
@@ -44,13 +53,13 @@ export class BrokenFilters {
         const objectsOf = (some: Alike['leaves']): number[] => some.map(({ object }) => object);
         const everywhere = objectsOf(leaves);
         for (const { policy, effectiveUsers } of evaluator.perPolicy(filters)) {
-          const details = lackedBy(policy.sql, columns);
-          const users = details.length > 0 ? both(effectiveUsers, refused) : NOBODY;
+          const [details, notes] = [missingColumns(policy.sql, columns), taggedNotes(policy.sql, columns)];
+          const users = details.length + notes.length > 0 ? both(effectiveUsers, refused) : NOBODY;
           if (!users) continue;
           const objects = both(users, refusedOnAll)
             ? everywhere
             : objectsOf(leaves.filter((leaf) => both(leaf.users, users)));
-          collector.add('BROKEN_FILTER', [policy], { action, details, users, objects });
+          collector.add('BROKEN_FILTER', [policy], { action, details, notes, users, objects });
           yield;
         }
       }

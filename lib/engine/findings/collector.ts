@@ -17,6 +17,7 @@ export interface FindingHit {
   readonly objects?: readonly number[];
   readonly action?: Action;
   readonly details?: readonly string[];
+  readonly notes?: readonly string[];
   readonly inherited?: readonly InheritedTag[];
 }
 
@@ -28,6 +29,7 @@ interface FindingCause {
   readonly objects: (readonly number[])[];
   readonly actions: Action[];
   readonly details: string[];
+  notes?: Set<string>;
   inherited?: Map<string, InheritedTag>;
 }
 
@@ -110,11 +112,12 @@ export class FindingCollector {
       actions: [],
       details: [],
     }));
-    for (const { users = NOBODY, objects, action, details = NONE, inherited = NONE } of hits) {
+    for (const { users = NOBODY, objects, action, details = NONE, notes = NONE, inherited = NONE } of hits) {
       cause.users = either(cause.users, users);
       if (objects) cause.objects.push(objects);
       if (action && !cause.actions.includes(action)) cause.actions.push(action);
       for (const detail of details) if (!cause.details.includes(detail)) cause.details.push(detail);
+      for (const note of notes) (cause.notes ??= new Set()).add(note);
       for (const each of inherited) (cause.inherited ??= new Map()).set(`${each.object} ${each.tag}`, each);
     }
   }
@@ -124,7 +127,7 @@ export class FindingCollector {
     const lookUp = yield* nameLookup(this.names);
     const resolved = new Map<readonly number[], string[]>();
     const ranked: { finding: Finding; rank: number; names: string }[] = [];
-    for (const [key, { kind, rules, users, objects, actions, details, inherited }] of this.causes) {
+    for (const [key, { kind, rules, users, objects, actions, details, notes, inherited }] of this.causes) {
       yield;
       const [only] = objects;
       const policies = rules.filter(isPolicy).sort((a, b) => byText(a.name, b.name));
@@ -137,6 +140,7 @@ export class FindingCollector {
         grants: rules.filter(isGrant).map((rule) => grantRef(this.state, rule)),
         actions: ACTIONS.filter((action) => actions.includes(action)),
         details: details.sort(byText),
+        notes: notes ? [...notes].sort(byText) : NONE,
         inherited: inherited ? [...inherited].sort(([a], [b]) => byText(a, b)).map(([, each]) => each) : NONE,
         users: people.list(users),
         objects: only && objects.length === 1 ? remember(resolved, only, () => lookUp(only)) : lookUp(objects.flat()),

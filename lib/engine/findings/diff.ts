@@ -4,7 +4,7 @@ import { ChangeImpact } from '../change-impact';
 import { alignedWith, type StateAt } from '../review/state-at';
 import type { Task } from '../task';
 import { minus, NOBODY, UserList } from '../user-set';
-import { byIdentity, type Finding, identitiesOf } from './finding';
+import { byIdentity, type Finding, identitiesOf, isInText } from './finding';
 import { following } from './collector';
 import { type ProblemFocus, problems } from './problems';
 
@@ -20,12 +20,12 @@ export interface FindingsDiff {
  * state: several, where sets that disagree merge or split.
  */
 function additionsTo(finding: Finding, others: readonly Finding[]): Finding | undefined {
-  const added = (field: 'actions' | 'objects'): string[] => {
+  const added = (field: 'actions' | 'objects' | 'details'): string[] => {
     if (others.some((other) => isEqual(finding[field], other[field]))) return [];
     const known = new Set<string>(others.flatMap((other) => other[field]));
     return finding[field].filter((name) => !known.has(name));
   };
-  if (others.length === 0 || added('actions').length > 0) return finding;
+  if (others.length === 0 || added(isInText(finding) ? 'details' : 'actions').length > 0) return finding;
   const objects = added('objects');
   const { userIndex } = finding.users;
   let users = finding.users.set;

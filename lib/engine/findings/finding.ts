@@ -11,6 +11,9 @@ export const SEVERITY_OF = {
   AMBIGUOUS_MASK: 'error',
   BROKEN_FILTER: 'error',
   UNKNOWN_COLUMNS: 'error',
+  TYPE_MISMATCH: 'warning',
+  UNKNOWN_ATTRIBUTE: 'warning',
+  LITERAL_MACRO: 'warning',
   OVERRIDDEN_TAG: 'warning',
   NO_TRAVERSAL: 'warning',
   DEAD_POLICY: 'warning',
@@ -48,8 +51,13 @@ export interface Finding {
   readonly policyIds: readonly Id[];
   readonly grants: readonly GrantRef[];
   readonly actions: readonly Action[];
-  /** Missing columns for `BROKEN_FILTER`, re-tagged tags for `OVERRIDDEN_TAG`, and for `DEAD_POLICY` why it is dead. */
+  /**
+   * Missing columns for `BROKEN_FILTER`, re-tagged tags for `OVERRIDDEN_TAG`, the attributes for `UNKNOWN_ATTRIBUTE`, and
+   * for `DEAD_POLICY` why it is dead.
+   */
   readonly details: readonly string[];
+  /** Whole sentences that say more of the cause. */
+  readonly notes: readonly string[];
   /** For `OVERRIDDEN_TAG`, in the order of their objects. */
   readonly inherited: readonly InheritedTag[];
   readonly users: UserList;
@@ -86,12 +94,16 @@ export const grantRef = (state: State, { role, fullName, privilege, effect }: Gr
 
 const policiesIn = (findings: readonly Finding[]): Set<string> => new Set(findings.flatMap(({ policies }) => policies));
 
-/** A policy that does nothing is reported for that alone. For people to read: JSON has every finding. */
+/** Whether the cause lies in the text of a policy, whatever it matches. */
+export const isInText = ({ kind }: Pick<Finding, 'kind'>): boolean =>
+  kind === 'UNKNOWN_ATTRIBUTE' || kind === 'LITERAL_MACRO';
+
+/** A policy that does nothing is reported for that alone, and for a slip that may be why. For people to read: JSON has every finding. */
 export function withDeadPoliciesOnce(findings: readonly Finding[]): Finding[] {
   const dead = policiesIn(findings.filter(({ kind }) => kind === 'DEAD_POLICY'));
   return findings.filter(
     ({ kind, severity, policies }) =>
-      kind === 'DEAD_POLICY' || severity === 'error' || !policies.some((name) => dead.has(name)),
+      kind === 'DEAD_POLICY' || severity === 'error' || isInText({ kind }) || !policies.some((name) => dead.has(name)),
   );
 }
 

@@ -1,13 +1,16 @@
 import { byText, lineageOf } from '../../model/names';
 import { type Assignment, nameOf, type State } from '../../model/state';
+import { comparedTags } from '../../model/subjects';
 import { tagText } from '../../model/tagging';
 import { distinct } from '../../model/values';
 import { columnClassesOf, columnsOfClass, namesOf } from '../resource-class';
 import { type ContextNode, type ResourceClass, ResourceContext } from '../resource-context';
 import { engineOf } from '../engine';
-import { type Matches, partsOf } from '../match';
+import { type Match, type Matches, partsOf } from '../match';
+import type { People } from '../people';
 import { anyBindingMatches, type Tagged, tagsOfBinding } from '../selector';
-import { both } from '../user-set';
+import { TAG_READINGS, withTagValues } from '../subjects';
+import { both, minus, type UserSet } from '../user-set';
 import type { FindingCollector } from './collector';
 import type { InheritedTag } from './finding';
 
@@ -22,7 +25,7 @@ interface Retagged extends Pick<Tagged, 'type'> {
 const retags = (own: readonly Assignment[], above: readonly Assignment[]): boolean =>
   own.length > 0 && above.length > 0 && own.some(({ tag }) => above.some((assignment) => assignment.tag === tag));
 
-/** Finds the restrictions that would not match an object or column if its own values replaced its ancestors'. */
+/** Finds the restrictions that would not match an object or column, or would take in fewer people, if its own values replaced its ancestors'. */
 export function traceOverrides(
   collector: FindingCollector,
   state: State,
@@ -57,6 +60,15 @@ function carriersOf(state: State, { type, parent, names }: Retagged, behind: rea
   return carriers;
 }
 
+/** Whom a restriction would take in, if its `matching` entries compared with these assignments. */
+function reachWith(people: People, match: Match, assignments: readonly Assignment[]): UserSet {
+  const members = (side: 'subjects' | 'except'): UserSet => {
+    const { matching } = withTagValues(match.policy[side], assignments, TAG_READINGS.restriction[side]);
+    return people.members({ ...match[side], matching });
+  };
+  return minus(members('subjects'), members('except'));
+}
+
 function trace(collector: FindingCollector, state: State, at: number, of: Retagged): void {
   const { type, own, parent, policyGroups } = of;
   const above = parent.assignments;
@@ -66,17 +78,20 @@ function trace(collector: FindingCollector, state: State, at: number, of: Retagg
   const assignments = [...own, ...above.filter(({ tag }) => !retagged.includes(tag))];
   for (const policyGroup of policyGroups.all) {
     const { policy, reading } = policyGroup;
-    if (reading === 'allow' || anyBindingMatches(policy, { type, assignments })) continue;
-    const named = policy.bindings.flatMap(tagsOfBinding);
+    if (reading === 'allow') continue;
+    const stillMatches = anyBindingMatches(policy, { type, assignments });
+    const named = stillMatches ? comparedTags(policy) : policy.bindings.flatMap(tagsOfBinding);
     const tags = retagged.filter((tag) => named.includes(tag));
+    if (stillMatches && tags.length === 0) continue;
     const details = tags.map((tag) => nameOf(state.tags, tag));
     const overridden = above.filter(({ tag }) => tags.includes(tag));
     // An expression may need the values of several ancestors at once. Then all of them are named.
     const enough = overridden.filter((one) => anyBindingMatches(policy, { type, assignments: [...assignments, one] }));
     const inherited = carriersOf(state, of, enough.length > 0 ? enough : overridden);
     for (const match of partsOf(policyGroup)) {
-      const users = both(people.reach(match), people.enabledAt(at));
-      collector.add('OVERRIDDEN_TAG', [match.policy], { users, objects, details, inherited });
+      const reached = both(people.reach(match), people.enabledAt(at));
+      const users = stillMatches ? minus(reached, reachWith(people, match, assignments)) : reached;
+      if (users || !stillMatches) collector.add('OVERRIDDEN_TAG', [match.policy], { users, objects, details, inherited });
     }
   }
 }

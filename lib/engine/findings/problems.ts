@@ -1,4 +1,5 @@
 import type { State, SystemPolicy } from '../../model/state';
+import { quote } from '../../model/values';
 import type { ResourceClass } from '../resource-context';
 import { engineOf } from '../engine';
 import { ObjectEvaluator } from '../object-evaluator';
@@ -8,11 +9,20 @@ import type { Finding } from './finding';
 import { FindingCollector } from './collector';
 import { traceOverrides } from './overrides';
 import { RefusalTracer } from './refusals';
+import { unknownAttributes } from './unknown-attributes';
 
 /** The objects to evaluate, and the policies to test for being dead. By default, all. */
 export interface ProblemFocus {
   readonly classes?: Iterable<ResourceClass>;
   readonly policies?: (policy: SystemPolicy) => boolean;
+}
+
+/** This is quick, so it is done for every policy, whatever the focus. */
+function traceText(collector: FindingCollector, state: State, policy: SystemPolicy): void {
+  for (const { name, nearest } of unknownAttributes(state, policy)) {
+    const notes = nearest === undefined ? [] : [`Did you mean ${quote(nearest)} for ${quote(name)}?`];
+    collector.add('UNKNOWN_ATTRIBUTE', [policy], { details: [name], notes });
+  }
 }
 
 /** Every error and warning, by cause. */
@@ -28,6 +38,7 @@ export function* problems(state: State, at: number, { classes, policies }: Probl
   yield* tracer.finish();
   for (const [policy, why] of yield* deadPolicies(state, at, policies))
     collector.add('DEAD_POLICY', [policy], { details: [why] });
+  for (const policy of engine.root.policyIndex.policies) traceText(collector, state, policy);
   return yield* collector.findings();
 }
 

@@ -1,5 +1,5 @@
 import { privilegeLabel } from '../../model/labels';
-import { counted, countedPeople, inWords } from '../../model/values';
+import { counted, countedPeople, inWords, quote } from '../../model/values';
 import type { DeadReason } from './dead';
 import type { Finding, FindingKind, GrantRef } from './finding';
 
@@ -8,8 +8,11 @@ export const FINDING_TITLES: Readonly<Record<FindingKind, string>> = {
   RESTRICTED_SOURCE: 'View reads restricted data',
   AMBIGUOUS_FILTER: 'Row filters disagree',
   AMBIGUOUS_MASK: 'Masks disagree',
-  BROKEN_FILTER: 'Filter names a missing column',
+  BROKEN_FILTER: 'Filter cannot find its column',
   UNKNOWN_COLUMNS: 'Columns are not known',
+  TYPE_MISMATCH: 'SQL does not fit the column’s type',
+  UNKNOWN_ATTRIBUTE: 'Nobody has this attribute',
+  LITERAL_MACRO: 'A macro is only text here',
   OVERRIDDEN_TAG: 'Re-tagging has no effect',
   NO_TRAVERSAL: 'Allowed, but cannot enter',
   DEAD_POLICY: 'Policy does nothing',
@@ -25,9 +28,12 @@ export const FINDING_ADVICE: Readonly<Record<FindingKind, string>> = {
     'Say how the filters combine: both apply, as a region and a privacy rule do, or they add up, as two regions do.',
   AMBIGUOUS_MASK: 'Choose the one mask that these people should have.',
   BROKEN_FILTER:
-    'Correct the column’s name in the filter, or add the column in the Catalog. Both keep the rows filtered.',
+    'Correct the filter, or the columns and their tags in the Catalog. Both keep the rows filtered.',
   UNKNOWN_COLUMNS:
     'List the columns in the Catalog, or import them. Then they can be masked or hidden, and people can read again.',
+  TYPE_MISMATCH: 'Correct the SQL, with a cast if need be. If the Catalog has the wrong type, correct that.',
+  UNKNOWN_ATTRIBUTE: 'Correct the name in the policy, or give the attribute to users or groups under People.',
+  LITERAL_MACRO: 'Write current_user for the person’s name, and has_attribute for their attributes.',
   OVERRIDDEN_TAG:
     'If the restriction is right, remove the misleading value. To lift it, move the ancestor’s tag down to only what needs it.',
   NO_TRAVERSAL: 'If these people should have access, let them enter. If not, take them out of the policy.',
@@ -40,6 +46,7 @@ export function findingEffect({ kind, users, objects }: Finding): string {
   if (objects.length === 0) return '';
   const who = countedPeople(users.size);
   if (kind === 'AMBIGUOUS_MASK') return `${counted(objects.length, 'column')} hidden from ${who}`;
+  if (kind === 'TYPE_MISMATCH') return `${who} affected on ${counted(objects.length, 'object')}`;
   const what = counted(objects.length, kind === 'RESTRICTED_SOURCE' ? 'view' : 'object');
   return `${who} ${kind === 'OVERRIDDEN_TAG' ? 'still restricted' : 'refused'} on ${what}`;
 }
@@ -63,8 +70,12 @@ export function findingSentence(finding: Finding): string {
   return causeSentence(finding);
 }
 
-function causeSentence({ kind, policies, grants, details, inherited }: Finding): string {
+const MOST_NOTES = 4;
+
+function causeSentence({ kind, policies, grants, details, notes, inherited }: Finding): string {
   const rules = inWords([...policies, ...grants.map(grantPhrase)]);
+  const more = notes.length > MOST_NOTES ? [`There are ${notes.length - MOST_NOTES} more like these.`] : [];
+  const noted = (sentence: string): string => [sentence, ...notes.slice(0, MOST_NOTES), ...more].join(' ');
   switch (kind) {
     case 'CONFLICT':
       return `${rules} contradict each other, so access is refused.`;
@@ -75,7 +86,17 @@ function causeSentence({ kind, policies, grants, details, inherited }: Finding):
     case 'AMBIGUOUS_MASK':
       return `${rules} give the same people different masks, so the column is hidden.`;
     case 'BROKEN_FILTER':
-      return `${rules} filters on ${details.join(', ')}, which these objects lack, so reading is refused.`;
+      return noted(
+        details.length > 0
+          ? `${rules} filters on ${details.join(', ')}, which these objects lack, so reading is refused.`
+          : `${rules} cannot tell which column to filter on, so reading is refused.`,
+      );
+    case 'TYPE_MISMATCH':
+      return noted(`The SQL of ${rules} does not fit the types of these objects’ columns, so an engine cannot run it.`);
+    case 'UNKNOWN_ATTRIBUTE':
+      return noted(`${rules} names the ${details.length > 1 ? 'attributes' : 'attribute'} ${inWords(details.map(quote))}, which nobody has.`);
+    case 'LITERAL_MACRO':
+      return noted(`${rules} has a macro of Apache Ranger, which is not filled in here.`);
     case 'UNKNOWN_COLUMNS':
       return `${rules} would mask or hide columns here, but none are listed, so reading is refused.`;
     case 'OVERRIDDEN_TAG':

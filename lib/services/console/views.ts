@@ -56,6 +56,7 @@ export {
   planFindings,
   planNewColumns,
   planRisks,
+  planMoves,
   planSummary,
 } from '../plans/summary';
 export {

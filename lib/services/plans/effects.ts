@@ -60,7 +60,7 @@ export interface Names {
 export const namesIn = (names: string[]): Names => ({ first: names[0] ?? '', count: names.length, all: () => names });
 
 /** For entries of one kind and right, which name no object twice for one person. */
-export const objectsIn = (entries: readonly PlanEntry[]): Names => ({
+export const objectsIn = (entries: readonly Pick<PlanEntry, 'objects'>[]): Names => ({
   first: entries.map(({ objects }) => objects[0] ?? '').sort(byText)[0] ?? '',
   count: entries.reduce((count, { objects }) => count + objects.length, 0),
   all: () => objectsOf(entries).sort(byText),

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { visibleDefinition } from '../../changes/visible-definitions';
-import { laterMoments, renamesBetween } from '../../engine';
+import { both, laterMoments, NOBODY, renamesBetween } from '../../engine';
 import { followInScope, followInTest, followPeople } from '../../model/renames';
 import { isEqual } from '../../model/values';
 import { findObject } from '../../model/tree';
 import { isDataAction } from '../../model/vocabulary';
 import { counterexamplesIn } from '../findings/checks';
-import { totalsOf } from './effects';
+import { objectsIn, totalsOf } from './effects';
 import { shiftRows } from '../findings/views';
-import { mapPage, pageNumber, paged } from '../paging';
+import { listParams, mapPage, pageNumber, paged, searched } from '../paging';
 import { refByName } from '../refs';
 import { view } from '../view';
 import { newColumnRows } from './new-columns';
@@ -18,7 +18,7 @@ const ofPlan = z.object({ source: PlanSource, page: pageNumber });
 
 export const planSummary = view('members', ofPlan, async (context, { source }) => {
   const token = await tokenOf(context, source);
-  const { headline, partial, plan, risks, newColumns, findings, broken, before, after } = await reviewFor(
+  const { headline, partial, plan, risks, moves, newColumns, findings, broken, before, after } = await reviewFor(
     context,
     source,
   );
@@ -35,6 +35,7 @@ export const planSummary = view('members', ofPlan, async (context, { source }) =
     data: totalsOf(plan.changes.filter(({ action }) => isDataAction(action))),
     stewardship: totalsOf(plan.changes.filter(({ action }) => !isDataAction(action))),
     risks: risks.length,
+    hasMoves: moves.length > 0,
     newColumns: newColumns.length,
     /** How many of those a tag pattern recognises. */
     recognised: newColumns.filter(({ looksLike }) => looksLike !== undefined).length,
@@ -63,6 +64,17 @@ export const planRisks = view('members', ofPlan, async (context, { source, page 
     first: users.names()[0] ?? '',
     users: users.size,
   }));
+});
+
+/** One row for each person and attribute. */
+export const planMoves = view('members', ofPlan.extend(listParams), async (context, asked) => {
+  const { moves, after } = await reviewFor(context, asked.source);
+  const rows = moves.flatMap(({ attribute, people, reads }) => people.map((one) => ({ ...one, attribute, reads })));
+  return mapPage(searched(rows, ({ user }) => user, asked, 6), ({ reads, ...row }) => {
+    const self = reads[0]?.users.userIndex.setOf([row.user]) ?? NOBODY;
+    const { first, count } = objectsIn(reads.filter(({ users }) => both(users.set, self)));
+    return { ...row, first: refByName(first, after.state), objects: count };
+  });
 });
 
 export const planNewColumns = view('members', ofPlan, async (context, { source, page }) => {
