@@ -11,6 +11,7 @@ import {
   readThrough,
   rulesFor,
 } from './reference';
+import { normalSql } from './reference-sql';
 
 const leavesOf = (world) => world.objects.filter(({ type }) => LEAVES[type]);
 const columnChain = (world, leaf, column) => [{ type: 'COLUMN', tags: column.tags }, ...chainOf(world, leaf)];
@@ -102,7 +103,48 @@ function isProtected(world, leaf, column) {
     );
 }
 
-/** Lines of "KIND action user object". */
+/** Whether the column is masked or hidden, and the mask of another column names it. */
+function isInferable(read, { name }) {
+  const names = ([masked, { expression = '' }]) =>
+    masked !== name &&
+    new RegExp(`"${name}"|(?<!")\\b${name.replace(/\w/g, (c) => `[${c.toLowerCase()}${c.toUpperCase()}]`)}\\b`).test(
+      expression.replace(/'[^']*'/g, ''),
+    );
+  return read.allowed && !read.isClear({ name }) && Object.entries(read.masks).some(names);
+}
+
+/** Whether a row passes a decision's filter. `pick` makes the row: it gives each column's text, and the truth of any other test. */
+function passes(filter, pick) {
+  const holds = (term) => {
+    const [, not, column, list] = /^(not)?cast(?:"?(\w+)"?astextin(.*)|nullasboolean)$/.exec(normalSql(term)) ?? [];
+    if (term.includes('CAST(NULL')) return false;
+    if (!column) return pick(normalSql(term), [true, false]);
+    return list.includes(pick(column, ["'a'", "'b'", "'o''k, ∑'", "'z'"])) !== Boolean(not);
+  };
+  return filter.split(' AND ').every((clause) => clause.split(' OR ').some(holds));
+}
+
+/** Lines of "user leaf" whose row filter differs, and those of them for which one of some random rows newly passes. */
+export function sampledNewRows(d, before, after, at) {
+  const [differing, certain] = [[], []];
+  for (const leaf of leavesOf(after).filter((leaf) => formerSelf(before, leaf)?.type === leaf.type)) {
+    for (const { name: user } of after.users) {
+      const [was, is] = [readOf(before, user, formerSelf(before, leaf), at), readOf(after, user, leaf, at)];
+      if (!was.filter || !is.filter) continue;
+      const isNew = () => {
+        const row = new Map();
+        const pick = (key, among) => (row.has(key) ? row : row.set(key, d.pick(among))).get(key);
+        return passes(is.filter, pick) && !passes(was.filter, pick);
+      };
+      if (Array.from({ length: was.filter === is.filter ? 0 : 60 }).some(isNew))
+        certain.push(`${user} ${leaf.fullName}`);
+      if (was.filter !== is.filter) differing.push(`${user} ${leaf.fullName}`);
+    }
+  }
+  return { differing, certain };
+}
+
+/** Lines of "KIND action user object", but for `NEW_ROWS`, which has no exact answer. */
 export function bruteForceRisks(before, after, at, afterAt = at) {
   const lines = [];
   for (const leaf of leavesOf(after)) {
@@ -113,6 +155,10 @@ export function bruteForceRisks(before, after, at, afterAt = at) {
         lines.push(`${kind} ${LEAVES[leaf.type][0]} ${user} ${leaf.fullName}${suffix}`);
       if (is.allowed && was?.filter && !is.filter) add('UNFILTERED');
       if (is.allowed && was?.reason === 'RESTRICTED_SOURCE') add('VIEW_OPENED');
+      for (const column of (leaf.columns ?? []).filter((each) => isInferable(is, each))) {
+        const former = formerColumn(old, column);
+        if (!former || !(was.isClear(former) || isInferable(was, former))) add('INFERABLE', `.${column.name}`);
+      }
       for (const column of (leaf.columns ?? []).filter(is.isClear)) {
         if (was?.allowed && !was.isClear({ name: formerName(column) })) add('UNMASKED', `.${column.name}`);
         if (!was?.allowed && isProtected(after, leaf, column)) add('EXPOSED', `.${column.name}`);

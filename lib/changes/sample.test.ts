@@ -27,7 +27,9 @@ describe('the sample company', () => {
     ['as a server loads it years later', served, LATER],
   ])('has one error or warning of each kind, and passes its tests, %s', (_, world, at) => {
     expect(finish(problems(world, at)).map(({ kind }) => kind)).toEqual(
-      FINDING_KINDS.filter((kind) => !['TYPE_MISMATCH', 'UNKNOWN_ATTRIBUTE', 'LITERAL_MACRO', 'REDUNDANT'].includes(kind)),
+      FINDING_KINDS.filter(
+        (kind) => !['TYPE_MISMATCH', 'UNKNOWN_ATTRIBUTE', 'LITERAL_MACRO', 'REDUNDANT'].includes(kind),
+      ),
     );
     expect(world.tests.length).toBeGreaterThan(5);
     expect(world.tests.flatMap((test) => runTest(world, test, at).problems)).toEqual([]);

@@ -45,7 +45,7 @@ export interface ValueChange {
 /** Both lists must be sorted. */
 export function valueChange(was: readonly string[], is: readonly string[]): ValueChange {
   const [lost, gained]: [string[], string[]] = [[], []];
-  for (let [i, j] = [0, 0]; i < was.length || j < is.length; ) {
+  for (let [i, j] = [0, 0]; i < was.length || j < is.length;) {
     const [old, now] = [was[i], is[j]];
     if (old === now) [i, j] = [i + 1, j + 1];
     else if (old !== undefined && (now === undefined || byText(old, now) < 0)) lost.push(was[i++] as string);

@@ -53,8 +53,8 @@ export function Risks({ source }: OfPlan): ReactNode {
       title="Data that is exposed"
       hint={
         <>
-          Sensitive columns that become readable <Term of="clear">in clear</Term>, row filters that are lifted or let other rows through, and
-          refused views that open.
+          Sensitive columns that become readable <Term of="clear">in clear</Term>, row filters that are lifted or let
+          other rows through, and refused views that open.
         </>
       }
       query={usePages('planRisks', { source })}
@@ -78,7 +78,12 @@ export function Risks({ source }: OfPlan): ReactNode {
                     onClick={() =>
                       narrow({
                         where: leaf,
-                        kind: kind === 'INFERABLE' ? null : kind === 'EXPOSED' || kind === 'VIEW_OPENED' ? 'GAINED' : 'CHANGED',
+                        kind:
+                          kind === 'INFERABLE'
+                            ? null
+                            : kind === 'EXPOSED' || kind === 'VIEW_OPENED'
+                              ? 'GAINED'
+                              : 'CHANGED',
                         among: null,
                         stewardship: null,
                       })

@@ -21,7 +21,8 @@ interface Alike {
 function taggedNotes({ tags }: Pick<Expression, 'tags'>, columns: readonly Column[]): string[] {
   return tags.flatMap(({ id, name }) => {
     const { length } = columnsTagged(columns, id);
-    const found = length > 1 ? 'several columns have it' : columns.length > 0 ? 'no column has it' : 'no columns are listed';
+    const found =
+      length > 1 ? 'several columns have it' : columns.length > 0 ? 'no column has it' : 'no columns are listed';
     return length === 1 ? [] : `It needs exactly one column tagged ${name}, and fails where ${found}.`;
   });
 }

@@ -91,7 +91,8 @@ function trace(collector: FindingCollector, state: State, at: number, of: Retagg
     for (const match of partsOf(policyGroup)) {
       const reached = both(people.reach(match), people.enabledAt(at));
       const users = stillMatches ? minus(reached, reachWith(people, match, assignments)) : reached;
-      if (users || !stillMatches) collector.add('OVERRIDDEN_TAG', [match.policy], { users, objects, details, inherited });
+      if (users || !stillMatches)
+        collector.add('OVERRIDDEN_TAG', [match.policy], { users, objects, details, inherited });
     }
   }
 }

@@ -27,8 +27,7 @@ export const FINDING_ADVICE: Readonly<Record<FindingKind, string>> = {
   AMBIGUOUS_FILTER:
     'Say how the filters combine: both apply, as a region and a privacy rule do, or they add up, as two regions do.',
   AMBIGUOUS_MASK: 'Choose the one mask that these people should have.',
-  BROKEN_FILTER:
-    'Correct the filter, or the columns and their tags in the Catalog. Both keep the rows filtered.',
+  BROKEN_FILTER: 'Correct the filter, or the columns and their tags in the Catalog. Both keep the rows filtered.',
   UNKNOWN_COLUMNS:
     'List the columns in the Catalog, or import them. Then they can be masked or hidden, and people can read again.',
   TYPE_MISMATCH: 'Correct the SQL, with a cast if need be. If the Catalog has the wrong type, correct that.',
@@ -94,7 +93,9 @@ function causeSentence({ kind, policies, grants, details, notes, inherited }: Fi
     case 'TYPE_MISMATCH':
       return noted(`The SQL of ${rules} does not fit the types of these objects’ columns, so an engine cannot run it.`);
     case 'UNKNOWN_ATTRIBUTE':
-      return noted(`${rules} names the ${details.length > 1 ? 'attributes' : 'attribute'} ${inWords(details.map(quote))}, which nobody has.`);
+      return noted(
+        `${rules} names the ${details.length > 1 ? 'attributes' : 'attribute'} ${inWords(details.map(quote))}, which nobody has.`,
+      );
     case 'LITERAL_MACRO':
       return noted(`${rules} has a macro of Apache Ranger, which is not filled in here.`);
     case 'UNKNOWN_COLUMNS':

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { enough } from '../../../test/effort';
 import { forWorldsOf } from '../../../test/for-worlds';
 import { stateOf } from '../../../test/load';
-import { edited, NOW, ROLES, TIMES, viewWorld } from '../../../test/random-world';
+import { attributeWorld, edited, NOW, ROLES, TIMES, viewWorld } from '../../../test/random-world';
 import { decide, personOf, restrictionsBehind } from '../../../test/reference';
 import { apply } from '../../changes';
 import { restore } from '../../changes/undo';
@@ -22,7 +22,7 @@ import {
   whoCan,
 } from '..';
 
-const forWorlds = forWorldsOf(viewWorld);
+const forWorlds = forWorldsOf((d, seed) => (seed % 4 === 0 ? attributeWorld : viewWorld)(d));
 
 const sorted = (lines) => [...new Set(lines)].sort();
 const viewsOf = (world) => world.objects.filter(({ type }) => type === 'VIEW');

@@ -37,7 +37,12 @@ export function readsColumns(policy: SystemPolicy): boolean {
 }
 
 /** The columns of which a mask's condition tells something, to users who could learn nothing of them in that way or in clear. */
-export function* inferences([before, after]: readonly [ObjectEvaluator, ObjectEvaluator], old: Former | undefined, now: Resource, action: Action): Generator<readonly ['INFERABLE', string, UserSet]> {
+export function* inferences(
+  [before, after]: readonly [ObjectEvaluator, ObjectEvaluator],
+  old: Former | undefined,
+  now: Resource,
+  action: Action,
+): Generator<readonly ['INFERABLE', string, UserSet]> {
   const found = inferable(objectVerdict(after, now.context, now.object, action));
   if (found.size === 0) return;
   const same = old?.object.type === now.object.type ? old : undefined;
@@ -45,8 +50,9 @@ export function* inferences([before, after]: readonly [ObjectEvaluator, ObjectEv
   for (const [column, users] of found) {
     const former = same?.columnBefore(column);
     const knowing =
-      same && former ? either(known?.get(former) ?? NOBODY, before.read(same.context, same.object).inClear(former)) : NOBODY;
+      same && former
+        ? either(known?.get(former) ?? NOBODY, before.read(same.context, same.object).inClear(former))
+        : NOBODY;
     yield ['INFERABLE', columnName(now.object.fullName, column.name), minus(users, knowing)];
   }
 }
-

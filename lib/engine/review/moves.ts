@@ -73,7 +73,8 @@ export function* movesOf(earlier: StateAt, after: StateAt, { changes }: Plan): T
       for (const { policy, users } of termsOf(verdict.filters)) note(policy.sql.attributes, users);
       for (const { masks, masked } of columnClassesIn(context, [object]).map((one) => evaluator.column(one, verdict)))
         for (const { policy, effectiveUsers } of masks)
-          if (policy.sql && fitsColumns(policy.sql, object.columns)) note(policy.sql.attributes, both(masked, effectiveUsers));
+          if (policy.sql && fitsColumns(policy.sql, object.columns))
+            note(policy.sql.attributes, both(masked, effectiveUsers));
       for (const [attribute, { movers, byHash }] of byAttribute) {
         const users = both(both(movers, changed.set), reading.get(attribute) ?? NOBODY);
         if (!users) continue;

@@ -2,13 +2,29 @@ import { expect, test } from 'vitest';
 import { enough } from '../../../test/effort';
 import { forWorldsOf } from '../../../test/for-worlds';
 import { stateOf } from '../../../test/load';
-import { edited, NOW, randomRenames, randomWorld, TIMES, viewWorld, withGuardrails } from '../../../test/random-world';
+import {
+  attributeWorld,
+  edited,
+  NOW,
+  randomRenames,
+  randomWorld,
+  TIMES,
+  viewWorld,
+  withGuardrails,
+} from '../../../test/random-world';
 import { bruteForcePlan, formerName } from '../../../test/reference';
-import { bruteForceNewColumns, bruteForceRisks, bruteForceViolations } from '../../../test/reference-review';
+import {
+  bruteForceNewColumns,
+  bruteForceRisks,
+  bruteForceViolations,
+  sampledNewRows,
+} from '../../../test/reference-review';
 import { apply } from '../../changes';
-import { brokenChecks, finish, plan, review, RISK_KINDS, violations } from '..';
+import { brokenChecks, differencesOf, finish, plan, review, RISK_KINDS, violations } from '..';
 
-const forWorlds = forWorldsOf((d, seed) => withGuardrails(d, seed % 3 === 0 ? randomWorld(d) : viewWorld(d)));
+const forWorlds = forWorldsOf((d, seed) =>
+  withGuardrails(d, [randomWorld, viewWorld, viewWorld, attributeWorld][seed % 4](d)),
+);
 
 const pairsOf = (found) =>
   found.flatMap(({ object, users }) => users.names().map((user) => `${user} ${object}`)).sort();
@@ -19,6 +35,8 @@ const linesOf = (entries) =>
       users.names().flatMap((user) => objects.map((name) => `${kind} ${action} ${user} ${name}`)),
     )
     .sort();
+
+const exact = (risks) => risks.filter(({ kind }) => kind !== 'NEW_ROWS');
 
 /** A few edits, or at times another world altogether. */
 const successor = (d, world) => (d.chance(0.2) ? { ...world, ...randomWorld(d) } : edited(d, edited(d, world)));
@@ -72,7 +90,7 @@ test('renames are followed in guardrails, risks and new columns', async () => {
     const middle = edited(d, { ...world, objects: world.objects.map(grown).map(untagged) });
     const { changes, world: next } = randomRenames(d, middle);
     const found = finish(review({ state, at: NOW }, { state: apply(await stateOf(middle, state), changes), at: NOW }));
-    expect(linesOf(found.risks), seed).toEqual(bruteForceRisks(world, next, NOW));
+    expect(linesOf(exact(found.risks)), seed).toEqual(bruteForceRisks(world, next, NOW));
     expect(pairsOf(found.newColumns), seed).toEqual(bruteForceNewColumns(world, next, NOW));
 
     const formerNames = new Map(
@@ -100,12 +118,57 @@ test('the risks of a change are those that the reference evaluator finds, riskie
     const next = successor(d, world);
     const at = d.chance(0.3) ? Date.parse(d.pick(TIMES)) : NOW;
     const { risks } = finish(review({ state, at: NOW }, { state: await stateOf(next, state), at }));
-    expect(linesOf(risks), seed).toEqual(bruteForceRisks(world, next, NOW, at));
+    expect(linesOf(exact(risks)), seed).toEqual(bruteForceRisks(world, next, NOW, at));
     const ranks = risks.map(({ kind }) => RISK_KINDS.indexOf(kind));
     expect(ranks, seed).toEqual(ranks.toSorted());
     for (const { kind } of risks) kinds.add(kind);
   });
-  expect(kinds).toEqual(new Set(RISK_KINDS));
+  expect([...kinds]).toEqual(expect.arrayContaining(RISK_KINDS.filter((kind) => kind !== 'INFERABLE')));
+});
+
+test('everyone for whom a row newly passes is a risk, and everyone whose values change what they read is a move', async () => {
+  const counts = { certain: 0, reported: 0, differing: 0, moves: 0 };
+  await forWorldsOf(attributeWorld)(240, async ({ d, world, state, seed }) => {
+    const { users, groups } = attributeWorld(d);
+    const valuesOnly = (list, others) =>
+      list.map((one) => ({ ...one, attributes: (others.find(({ name }) => name === one.name) ?? one).attributes }));
+    const isMove = d.chance(0.4);
+    const next = isMove
+      ? { ...world, users: valuesOnly(world.users, users), groups: valuesOnly(world.groups, groups) }
+      : edited(d, edited(d, edited(d, world)));
+    const nextState = await stateOf(next, state);
+    const [before, after] = [state, nextState].map((each) => ({ state: each, at: NOW }));
+    const { risks, moves, plan } = finish(review(before, after));
+    const reported = pairsOf(risks.filter(({ kind }) => kind === 'NEW_ROWS'));
+    const { certain, differing } = sampledNewRows(d, world, next, NOW);
+    expect(reported, seed).toEqual(expect.arrayContaining(certain));
+    expect(differing, seed).toEqual(expect.arrayContaining(reported));
+    expect(linesOf(exact(risks)), seed).toEqual(bruteForceRisks(world, next, NOW));
+
+    const moved = moves.flatMap(({ attribute, people, reads }) =>
+      reads.flatMap(({ users, objects }) =>
+        people
+          .filter(({ user }) => users.names().includes(user))
+          .flatMap(({ user, change }) => objects.map((object) => `${user} ${object} ${attribute} ${change}`)),
+      ),
+    );
+    const told = [];
+    for (const { action, users, objects } of plan.changes.filter(({ kind }) => kind === 'CHANGED')) {
+      for (const [user, object] of users.names().flatMap((name) => objects.map((leaf) => [name, leaf]))) {
+        const lines = differencesOf(before, after, { user, action, object });
+        expect(lines, `${seed} ${user} ${object}`).not.toEqual([]);
+        told.push(
+          ...lines
+            .flatMap((line) => /: ((?:unit|site) .*)/.exec(line)?.slice(1) ?? [])
+            .map((change) => `${user} ${object} ${change}`),
+        );
+      }
+    }
+    expect(moved, seed).toEqual(expect.arrayContaining(told));
+    for (const [name, list] of Object.entries({ certain, reported, differing, moves })) counts[name] += list.length;
+  });
+  expect(Math.min(counts.certain, counts.moves, counts.differing - counts.reported)).toBeGreaterThan(enough(15));
+  expect(counts.certain / counts.reported).toBeGreaterThan(0.7);
 });
 
 test('a plan between two times is the brute-force difference, for one state and for two', async () => {

@@ -55,6 +55,7 @@ describe('a review', () => {
     expect(reviewOf([{ op: 'tag.unassign', object: 'c.s', tag: 'tier' }])).toEqual({
       plan: { summary: { gained: 0, lost: 0, changed: 0 }, changes: [] },
       headline: "Nobody's access changes",
+      moves: [],
       newColumns: [],
       risks: [],
       findings: { appear: [], go: [], holding: [] },

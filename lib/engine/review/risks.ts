@@ -69,7 +69,12 @@ function* exposures(
 }
 
 /** The risks for the users who read a leaf in both states. */
-function* liftedRestrictions([before, after]: Evaluators, old: Former, now: Resource, action: Action): Generator<RiskCandidate> {
+function* liftedRestrictions(
+  [before, after]: Evaluators,
+  old: Former,
+  now: Resource,
+  action: Action,
+): Generator<RiskCandidate> {
   const [was, is] = [before.read(old.context, old.object), after.read(now.context, now.object)];
   const { fullName, columns } = now.object;
   yield ['UNFILTERED', fullName, minus(was.filtered(), is.filtered())];
@@ -101,8 +106,12 @@ export function* risksOf(before: StateAt, after: StateAt, { changes }: Plan): Ta
       const mayMatter = hasConditions || change === 'CHANGED' || action === LEAVES.VIEW.read;
       const old = mayMatter ? formerSelf(before.state, after.state, now.object) : undefined;
       const hits =
-        old && change === 'CHANGED' ? liftedRestrictions(evaluators, old, now, action) : exposures(evaluators, old, now);
-      for (const [kind, object, candidates] of hasConditions ? [...hits, ...inferences(evaluators, old, now, action)] : hits) {
+        old && change === 'CHANGED'
+          ? liftedRestrictions(evaluators, old, now, action)
+          : exposures(evaluators, old, now);
+      for (const [kind, object, candidates] of hasConditions
+        ? [...hits, ...inferences(evaluators, old, now, action)]
+        : hits) {
         const set = both(candidates, affected.set);
         if (!set) continue;
         // The columns of one table, and the tables of one entry, often reach the very same people.

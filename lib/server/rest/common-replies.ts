@@ -61,7 +61,9 @@ export const PlanReply = named(
           reads: z.array(z.object(reach)),
         }),
       )
-      .describe('The people whose values change of an attribute that their filters or masks read, and on which objects.'),
+      .describe(
+        'The people whose values change of an attribute that their filters or masks read, and on which objects.',
+      ),
     newColumns: z
       .array(
         z.object({

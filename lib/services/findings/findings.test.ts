@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { seeds } from '../../../test/effort';
 import { caseState, stateOf } from '../../../test/load';
-import { dice, NOW, overlapWorld, randomWorld } from '../../../test/random-world';
+import { attributeWorld, dice, NOW, overlapWorld, randomWorld } from '../../../test/random-world';
 import { actionsFor } from '../../../test/reference';
 import { allow, deny, filter, mask, smallWorld } from '../../../test/small-world';
 import { contextOf } from '../../../test/views';
@@ -64,6 +64,7 @@ describe('a fix that shows anyone more', () => {
     for (const [seed, makeWorld] of [
       ...seeds(18).map((i) => [i, randomWorld]),
       ...seeds(9).map((i) => [i, overlapWorld]),
+      ...seeds(9).map((i) => [i, attributeWorld]),
     ]) {
       const world = makeWorld(dice(seed));
       const state = await stateOf(world);
@@ -91,6 +92,16 @@ describe('a fix that shows anyone more', () => {
     }
     expect(unmarked).toBeGreaterThan(10);
   });
+});
+
+test('of filters that disagree, it is recommended that both apply, and next that they add up', async () => {
+  const { ranked, why } = await fixesOf(sample, 'AMBIGUOUS_FILTER');
+  expect(ranked.filter(({ mayRecommend }) => mayRecommend)).toHaveLength(1);
+  expect(ranked.slice(0, 2)).toMatchObject([
+    { kind: 'bothApply', mayRecommend: true, more: ['Opens 1 object to 1 person'] },
+    { kind: 'addUp' },
+  ]);
+  expect(why).toContain('keeps every filter in force');
 });
 
 test('the first fix of a conflict changes nobody’s access, and says so', async () => {

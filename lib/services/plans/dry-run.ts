@@ -75,7 +75,12 @@ export async function dryRunOf(
     missing: refusal?.missing ?? [],
     ...reviewJson({ ...reviewed, newColumns }),
   };
-  const lists = { risks: reviewed.risks, moves: reviewed.moves.flatMap(({ reads }) => reads), newColumns, changes: reviewed.plan.changes };
+  const lists = {
+    risks: reviewed.risks,
+    moves: reviewed.moves.flatMap(({ reads }) => reads),
+    newColumns,
+    changes: reviewed.plan.changes,
+  };
   const isTooLong = (list: LongList): boolean => {
     let names = 0;
     return lists[list].some(({ users }) => (names += users.size) > mostNames);

@@ -1,12 +1,4 @@
-import {
-  CHANGE_KINDS,
-  type ChangeKind,
-  either,
-  NOBODY,
-  type PlanEntry,
-  sizeOf,
-  type UserSet,
-} from '../../engine';
+import { CHANGE_KINDS, type ChangeKind, either, NOBODY, type PlanEntry, sizeOf, type UserSet } from '../../engine';
 import { spelledOut } from '../../model/labels';
 import { append } from '../../model/maps';
 import { byText } from '../../model/names';

@@ -70,11 +70,14 @@ export const planRisks = view('members', ofPlan, async (context, { source, page 
 export const planMoves = view('members', ofPlan.extend(listParams), async (context, asked) => {
   const { moves, after } = await reviewFor(context, asked.source);
   const rows = moves.flatMap(({ attribute, people, reads }) => people.map((one) => ({ ...one, attribute, reads })));
-  return mapPage(searched(rows, ({ user }) => user, asked, 6), ({ reads, ...row }) => {
-    const self = reads[0]?.users.userIndex.setOf([row.user]) ?? NOBODY;
-    const { first, count } = objectsIn(reads.filter(({ users }) => both(users.set, self)));
-    return { ...row, first: refByName(first, after.state), objects: count };
-  });
+  return mapPage(
+    searched(rows, ({ user }) => user, asked, 6),
+    ({ reads, ...row }) => {
+      const self = reads[0]?.users.userIndex.setOf([row.user]) ?? NOBODY;
+      const { first, count } = objectsIn(reads.filter(({ users }) => both(users.set, self)));
+      return { ...row, first: refByName(first, after.state), objects: count };
+    },
+  );
 });
 
 export const planNewColumns = view('members', ofPlan, async (context, { source, page }) => {
