@@ -35,7 +35,7 @@ function Cell({ stored, seen, column }: Row['cells'][number] & { column?: Sample
 function Rows({ sample: { columns, rows } }: { sample: Sample }): ReactNode {
   const isFiltered = columns.some(({ filtered }) => filtered) || rows.some(({ removedBy }) => removedBy.length > 0);
   return (
-    <div tabIndex={0} role="group" aria-label="Sample" className="overflow-x-auto -outline-offset-2">
+    <figure tabIndex={0} aria-label="Sample" className="overflow-x-auto -outline-offset-2">
       <table aria-label="Made-up rows" className="w-full text-left text-xs whitespace-nowrap">
         <thead>
           <tr className="h-7 text-muted *:px-2 *:font-medium *:first:pl-4 *:last:pr-4">
@@ -74,7 +74,7 @@ function Rows({ sample: { columns, rows } }: { sample: Sample }): ReactNode {
           ))}
         </tbody>
       </table>
-    </div>
+    </figure>
   );
 }
 
