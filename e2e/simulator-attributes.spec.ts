@@ -77,8 +77,8 @@ test('the grid rolls up by an attribute, down to where each value comes from and
   await expect(path('own_regions')).toContainText('It adds up with global_deals');
   const rows = me.dialog.getByRole('table', { name: 'Made-up rows' }).getByRole('row');
   for (const region of ['emea', 'americas', 'global'])
-    await expect(rows.filter({ hasText: new RegExp(`^Seen\\d+${region}\\*{4}\\.`) })).toHaveCount(1);
-  await expect(rows.filter({ hasText: /^Removed by privacy\d/ }).first()).toContainText('false');
+    await expect(rows.filter({ hasText: new RegExp(`^Seen${region}true\\*{4}\\.`) })).toHaveCount(1);
+  await expect(rows.filter({ hasText: /^Removed by privacy(emea|americas|global)/ }).first()).toContainText('false');
   await inspector.inspect('explanation with attributes');
   await me.close();
 

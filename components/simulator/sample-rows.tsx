@@ -15,7 +15,7 @@ function Fate({ removedBy }: Pick<Row, 'removedBy'>): ReactNode {
   const [Icon, tone] = removedBy.length === 0 ? [Check, 'text-good'] : [X, 'text-bad'];
   const text = removedBy.length === 0 ? 'Seen' : `Removed by ${inWords(removedBy)}`;
   return (
-    <span title={text} className="flex max-w-64 items-center gap-1.5">
+    <span title={text} className="flex max-w-80 items-center gap-1.5">
       <Icon aria-hidden className={clsx('size-3 shrink-0', tone)} />
       <span className="truncate">{text}</span>
     </span>
@@ -35,10 +35,10 @@ function Cell({ stored, seen, column }: Row['cells'][number] & { column?: Sample
 function Rows({ sample: { columns, rows } }: { sample: Sample }): ReactNode {
   const isFiltered = columns.some(({ filtered }) => filtered) || rows.some(({ removedBy }) => removedBy.length > 0);
   return (
-    <figure tabIndex={0} aria-label="Sample" className="overflow-x-auto -outline-offset-2">
+    <figure tabIndex={0} aria-label="Sample" className="overflow-x-auto rounded-md border -outline-offset-2">
       <table aria-label="Made-up rows" className="w-full text-left text-xs whitespace-nowrap">
         <thead>
-          <tr className="h-7 text-muted *:px-2 *:font-medium *:first:pl-4 *:last:pr-4">
+          <tr className="h-7 text-muted *:px-2 *:font-medium *:first:pl-3 *:last:pr-3">
             {isFiltered && <th scope="col">Row</th>}
             {columns.map(({ name, masked, filtered }) => (
               <th key={name} scope="col">
@@ -56,7 +56,7 @@ function Rows({ sample: { columns, rows } }: { sample: Sample }): ReactNode {
             <tr
               key={down}
               className={clsx(
-                'h-7 border-t *:px-2 *:first:pl-4 *:last:pr-4',
+                'h-7 border-t *:px-2 *:first:pl-3 *:last:pr-3',
                 removedBy.length > 0 && 'bg-canvas text-muted [&>td]:line-through',
               )}
             >
@@ -100,12 +100,12 @@ export default function SampleRows({ hasNoRows, ...asked }: SampleRowsProps): Re
   const { data, error } = useView('sampleRows', { ...asked, ...circumstances }, { background: true, prefetch: false });
   if (error) return <Refusal error={error} />;
   if (data === undefined) return <Skeleton />;
-  if (data === null) return <p className="px-4 py-2 text-muted">There is no column to show.</p>;
+  if (data === null) return <p className="text-muted">There is no column to show.</p>;
   return (
     <>
       {data.rows.length > 0 && <Rows sample={data} />}
       {notesOn(data, hasNoRows).map((note) => (
-        <p key={note} className="border-t px-4 py-1.5 text-xs wrap-anywhere text-muted first:border-0">
+        <p key={note} className="pt-1.5 text-xs wrap-anywhere text-muted">
           {note}
         </p>
       ))}

@@ -107,16 +107,16 @@ export function TableAsSeen({
   const [open, setOpen] = useState(explained.length === 1 ? explained[0]?.name : undefined);
   return (
     <Card role={role} title={`As ${user} would see it`}>
-      <p className="flex items-baseline gap-2 px-4 py-2.5">
+      <p className="flex items-start gap-2 px-4 py-2.5">
         <Rows user={user} filter={filter} lacked={lacked} />
       </p>
       {sampleOf !== undefined && (
-        <div className="border-t">
-          <p className="flex items-center gap-2 px-4 pt-2.5 pb-1 text-xs text-muted">
+        <div className="space-y-2 px-4 pb-4">
+          <p className="flex items-center gap-2 text-xs text-muted">
             <Badge>Made-up rows</Badge> None of this is your data. It shows what the rules do.
           </p>
           {/* It keeps the height of the rows, so that nothing moves when they come. */}
-          <div className="min-h-49">
+          <div className="min-h-49.5">
             <SampleRows user={user} object={sampleOf} hasNoRows={lacked.length > 0} />
           </div>
         </div>

@@ -28,7 +28,7 @@ export function ValueList({ values }: { values: readonly string[] }): ReactNode 
 /** Whose values they are: the user's own, or a group's, with the groups on the way there. */
 export function Origin({ groups }: Pick<ValueOrigin, 'groups'>): ReactNode {
   const [group, ...through] = groups.toReversed();
-  if (group === undefined) return 'their own';
+  if (group === undefined) return 'of their own';
   return (
     <>
       from group <NameLink to={{ kind: 'group', name: group }} bare />

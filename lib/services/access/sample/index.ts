@@ -43,7 +43,7 @@ function attributesFor(context: Context, person: Person): ValuesOf {
     });
 }
 
-/** The one that was asked about, then those that a rule bears on, then the first ones. */
+/** The one that was asked about, then those that a rule bears on, then the others. A wide table scrolls. */
 function columnsToShow(visible: readonly SeenColumn[], asked: string | undefined): SeenColumn[] {
   const rank = ({ name, filtered, mask }: SeenColumn): number => (name === asked ? 0 : filtered ? 1 : mask ? 2 : 3);
   return visible.toSorted((a, b) => rank(a) - rank(b)).slice(0, SHOWN_COLUMNS);
@@ -62,9 +62,9 @@ async function sampleOf(
   const valuesOf = attributesFor(context, person);
   const made = columns
     .filter((each) => chosen.includes(each) || reads(nodes, each))
-    .map((each): MadeColumn => {
+    .map((each, place): MadeColumn => {
       const own = tests.filter((test) => reads(test, each));
-      return { ...each, ...sampleColumn(each, own, valuesOf, at) };
+      return { ...each, ...sampleColumn(each, own, valuesOf, { at, place }) };
     });
   const runner = new SampleRunner(context.requester.store, person);
 
@@ -81,7 +81,7 @@ async function sampleOf(
     made.map((each) => (each.filtered ? (values[filtered.indexOf(each)] ?? null) : valueAt(each, row))),
   );
 
-  const shown = made.filter(({ alias }) => chosen.some((each) => each.alias === alias));
+  const shown = chosen.flatMap(({ alias }) => made.filter((each) => each.alias === alias));
   const masked = shown.filter(({ mask }) => mask);
   const results = await runner.masks(masked, made, stored);
   return {

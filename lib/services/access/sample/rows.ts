@@ -2,7 +2,7 @@
 import { isLiteral, type Sql } from '../../../model/sql/tree';
 import type { Column } from '../../../model/state';
 import { distinct } from '../../../model/values';
-import { plausibleValues, type SampleType, sampleType, type Value, valuesAround } from './values';
+import { plausibleValues, type SampleType, sampleType, type Setting, type Value, valuesAround } from './values';
 
 export const SAMPLE_ROWS = 6;
 const TRIED_ROWS = 120;
@@ -33,7 +33,7 @@ export function sampleColumn(
   { name, dataType }: Pick<Column, 'name' | 'dataType'>,
   tests: readonly (readonly Sql[])[],
   valuesOf: ValuesOf,
-  at: number,
+  setting: Setting,
 ): SampleColumn {
   const nodes = tests.flat();
   const attributes = nodes.flatMap((node) => (node.kind === 'hasAttribute' ? valuesOf(node.attribute) : []));
@@ -46,7 +46,7 @@ export function sampleColumn(
   const lacked = typed(attributes.flatMap((values) => values.lacked.slice(0, FEW)));
   // `EU` beside `eu` would look like a mistake.
   const taken = new Set(telling.map((value) => value.toLowerCase()));
-  const plausible = plausibleValues(name, type, at).filter((value) => !taken.has(value.toLowerCase()));
+  const plausible = plausibleValues(name, type, setting).filter((value) => !taken.has(value.toLowerCase()));
   return {
     type,
     telling: distinct<Value>([...telling, ...(nodes.some(({ kind }) => kind === 'isNull') ? [null] : [])]),

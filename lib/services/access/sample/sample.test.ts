@@ -105,7 +105,7 @@ describe.each(DATABASES.filter(({ isAvailable }) => isAvailable))('made-up rows 
     const { rows } = await sample([mask('pii', 'HASH'), mask('time', 'YEAR'), mask('number', 'REDACT')]);
     expect(rows).toHaveLength(6);
     for (const { cells } of rows) {
-      const [id, , email, , , , time] = cells;
+      const [id, email, time] = cells;
       expect(id.seen).toBeNull();
       expect(email.seen).toBe(createHmac('sha256', '').update(email.stored).digest('hex'));
       expect(time.seen).toBe(`${time.stored.slice(0, 4)}-01-01 00:00:00`);
@@ -118,7 +118,7 @@ describe.each(DATABASES.filter(({ isAvailable }) => isAvailable))('made-up rows 
     const hide = policy('access_control', 'pii')('hide', { effect: 'DENY', action: 'SELECT_TABLE' });
     const many = Array.from({ length: 20 }, (_, at) => ({ name: `note_${at}` }));
     const { columns, more } = await sample([hide, OWN_REGIONS], { columns: [...many, ...COLUMNS] });
-    expect(columns.map(({ name }) => name)).toEqual([...many.slice(0, 11).map(({ name }) => name), 'Sales "Area"']);
+    expect(columns.map(({ name }) => name)).toEqual(['Sales "Area"', ...many.slice(0, 11).map(({ name }) => name)]);
     expect(more).toBe(14);
   });
 

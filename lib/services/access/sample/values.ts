@@ -71,7 +71,6 @@ const TEXTS: readonly (readonly [RegExp, readonly string[]])[] = [
 ];
 
 const NUMBERS: readonly (readonly [RegExp, readonly string[]])[] = [
-  [/(^|_)(id|key|no|number)$/, six((at) => 1001 + at)],
   [/salary|revenue|balance/, ['52000', '87500', '64200', '121000', '45800', '73900']],
   [/(^|_)age$/, ['34', '17', '52', '28', '67', '41']],
   [/year/, six((at) => 2018 + at)],
@@ -84,23 +83,32 @@ export function timeText(time: number, type: SampleType): string {
   return type === 'date' ? text.slice(0, 10) : text.slice(0, 19).replace('T', ' ');
 }
 
-/** Times are before `at`, some by days and some by years. */
-export function plausibleValues(column: string, type: SampleType, at: number): readonly string[] {
+export interface Setting {
+  /** Times are before this, some by days and some by years. */
+  readonly at: number;
+  /** The column's place in its table, by which two columns of one kind differ. */
+  readonly place: number;
+}
+
+export function plausibleValues(column: string, type: SampleType, { at, place }: Setting): readonly string[] {
   const name = inSnakeCase(column);
+  const shifted = <T>(list: readonly T[]): T[] => [...list.slice(place % 6), ...list.slice(0, place % 6)];
+  if ((type === 'bigint' || type === 'numeric') && /(^|_)(id|key|no|number)$/.test(name))
+    return six((row) => 1001 + place * 1300 + row * (1 + place * 17));
   switch (type) {
     case 'text':
       return firstMatch(TEXTS, name) ?? six((row) => `${column} ${row + 1}`);
     case 'bigint':
-      return firstMatch(NUMBERS, name) ?? ['12', '3', '140', '27', '1', '58'];
+      return firstMatch(NUMBERS, name) ?? shifted(['12', '3', '140', '27', '1', '58']);
     case 'numeric':
-      return firstMatch(NUMBERS, name) ?? ['129.90', '18.50', '2400.00', '74.25', '560.00', '9.99'];
+      return firstMatch(NUMBERS, name) ?? shifted(['129.90', '18.50', '2400.00', '74.25', '560.00', '9.99']);
     case 'boolean':
       return ['true', 'false'];
     case 'date':
     case 'timestamp': {
       const ago = (days: number): number => (/birth|dob/.test(name) ? 8000 + days * 7 : days);
       const morning = at - (at % DAY_MS) + DAY_MS * 0.375;
-      return DAYS_AGO.map((days, row) => timeText(morning - ago(days) * DAY_MS + row * 4_020_000, type));
+      return shifted(DAYS_AGO).map((days, row) => timeText(morning - ago(days) * DAY_MS + row * 4_020_000, type));
     }
   }
 }
