@@ -8,7 +8,7 @@ import { count } from '@/components/ui/format';
 import { actionsColumn, Table } from '@/components/ui/table';
 import type { ShownRow } from '@/lib/services/access/review';
 
-function WhatTheySee({ row: { filter, masks, hidden, taggedInClear, more } }: { row: ShownRow }): ReactNode {
+function WhatTheySee({ row: { filter, noRows, masks, hidden, taggedInClear, more } }: { row: ShownRow }): ReactNode {
   const columns = [...masks.map(({ column, mask }) => ({ name: column, mask })), ...hidden.map((name) => ({ name }))];
   const isFull = filter === null && columns.length === 0;
   return (
@@ -18,7 +18,7 @@ function WhatTheySee({ row: { filter, masks, hidden, taggedInClear, more } }: { 
           All of it, in clear
         </LimitLine>
       )}
-      <Limits filter={filter} columns={columns} more={more.limited} />
+      <Limits filter={filter} noRows={noRows} columns={columns} more={more.limited} />
       {taggedInClear.length > 0 && (
         <LimitLine icon={Eye} tone="text-accent">
           Tagged, in clear: <Name>{taggedInClear.join(', ')}</Name>

@@ -47,9 +47,8 @@ function RowName({ row, attribute }: { row: RowHead; attribute?: string }): Reac
   );
 }
 
-function AttributeSelect({ value }: { value: string }): ReactNode {
+function AttributeSelect({ value, names }: { value: string; names: readonly string[] }): ReactNode {
   const { set } = useSimulation();
-  const names = useView('attributes', { size: 100 }, { prefetch: false }).data?.items.map(({ name }) => name) ?? [];
   return (
     <Select
       aria-label="Attribute"
@@ -229,7 +228,9 @@ export function Grid(): ReactNode {
     <Card>
       <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2">
         <Segmented label="Rows" value={by} options={ROLL_UPS} onChange={(by) => set({ by, ...EVERYONE })} />
-        {by === 'attribute' && attribute !== undefined && <AttributeSelect value={attribute} />}
+        {by === 'attribute' && attribute !== undefined && (
+          <AttributeSelect value={attribute} names={query.data?.attributes ?? []} />
+        )}
         <SearchBox
           label={`Search ${by === 'attribute' ? 'values' : ROLL_UPS[by].toLowerCase()}`}
           className="w-44"

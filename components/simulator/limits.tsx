@@ -1,4 +1,4 @@
-import { EyeOff, Filter, type LucideIcon } from 'lucide-react';
+import { EyeOff, Filter, FilterX, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Name } from '@/components/console/name-link';
 import { maskText } from '@/components/policies/sentence';
@@ -23,6 +23,8 @@ export function LimitLine({ icon: Icon, tone = 'text-warn', children }: LimitLin
 
 interface LimitsProps {
   readonly filter: string | null;
+  /** The filter lets no row through. */
+  readonly noRows?: boolean;
   /** A column without a mask is hidden. */
   readonly columns: readonly { name: string; mask?: MaskDef | null }[];
   /** How many such columns are not named. */
@@ -30,10 +32,11 @@ interface LimitsProps {
 }
 
 /** The rows and columns that are kept back from someone who may read a table. */
-export function Limits({ filter, columns, more }: LimitsProps): ReactNode {
+export function Limits({ filter, noRows, columns, more }: LimitsProps): ReactNode {
   return (
     <>
-      {filter !== null && (
+      {noRows && <LimitLine icon={FilterX}>No rows</LimitLine>}
+      {filter !== null && !noRows && (
         <LimitLine icon={Filter}>
           Only rows where <LongCode>{filter}</LongCode>
         </LimitLine>

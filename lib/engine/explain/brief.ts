@@ -20,6 +20,8 @@ export interface BriefExplanation extends Decision {
   readonly routes: readonly SubjectRoute[];
   /** The policies behind the filter, the masks and the hidden columns. */
   readonly limitedBy: readonly string[];
+  /** The filter lets no row through, as the person lacks an attribute. */
+  readonly noRows: boolean;
 }
 
 /** Explains from the same results as `explain`, but only what counted: it traces no tags, exceptions or traversal. */
@@ -72,6 +74,7 @@ export function explainBriefly(state: State, at: number, user: string, fullName:
     ...decision,
     summary: summarize(request, decision, { traversal: [], steps, columns: [], sources: [], nearMisses: [] }),
     routes,
+    noRows: steps.some(({ noRowsWithout }) => noRowsWithout),
     limitedBy: [...new Set(limits.map(({ name }) => name))],
   };
 }

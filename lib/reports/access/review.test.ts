@@ -3,8 +3,9 @@ import { parse } from 'csv-parse/sync';
 import readWorkbook from 'read-excel-file/universal';
 import { describe, expect, it } from 'vitest';
 import { stateOf, twoCatalogs } from '../../../test/load';
-import { dice, NOW, randomWorld } from '../../../test/random-world';
+import { attributeWorld, dice, NOW, randomWorld } from '../../../test/random-world';
 import { decide, LEAVES } from '../../../test/reference';
+import { meaningOf } from '../../../test/reference-sql';
 import { allow, deny, mask, smallWorld } from '../../../test/small-world';
 import { contextOf } from '../../../test/views';
 import { inBatches } from '../../changes/slices';
@@ -34,24 +35,24 @@ const sheetsOf = async (...args) => readWorkbook(new Blob([await buffer(fileOf(.
 
 describe('the rows', () => {
   it('are the reads that the reference evaluator allows, for the reasons that their explanations give', async () => {
-    let limited = 0;
-    for (let seed = 1; seed <= 100; seed++) {
-      const world = randomWorld(dice(seed));
+    let [limited, empty] = [0, 0];
+    for (let seed = 1; seed <= 140; seed++) {
+      const world = (seed <= 100 ? randomWorld : attributeWorld)(dice(seed));
       const expected = world.objects.flatMap(({ type, fullName: object }) =>
         (LEAVES[type] ? world.users : []).flatMap(({ name: user }) => {
           const { allowed, filter, masks, hidden } = decide(world, { user, object, action: LEAVES[type][0], at: NOW });
-          return allowed ? [[`${user} ${object}`, { filter, masks, hidden }]] : [];
+          return allowed ? [[`${user} ${object}`, meaningOf({ filter, masks, hidden })]] : [];
         }),
       );
       const state = await stateOf(world);
       const rows = rowsOf(state);
       const got = rows.map(({ user, object, filter, masks, hidden }) => [
         `${user} ${object}`,
-        { filter, masks: Object.fromEntries(masks.map(({ column, mask }) => [column, mask])), hidden },
+        meaningOf({ filter, masks: Object.fromEntries(masks.map(({ column, mask }) => [column, mask])), hidden }),
       ]);
       expect(got.length, `seed ${seed}`).toBe(expected.length);
       expect(new Map(got), `seed ${seed}`).toEqual(new Map(expected));
-      for (const { user, object, type, reason, through, limitedBy } of rows) {
+      for (const { user, object, type, reason, through, limitedBy, noRows } of rows) {
         const { summary, steps, columns } = explain(state, {
           user,
           object,
@@ -59,7 +60,7 @@ describe('the rows', () => {
           at: NOW,
         }).explanation;
         const counted = [...steps, ...columns.flatMap(({ steps }) => steps)].filter(
-          ({ status = 'COUNTED' }) => status === 'COUNTED',
+          ({ status = 'COUNTED', part }) => status === 'COUNTED' && part !== 'UNUSED',
         );
         const allows = ({ effect = 'ALLOW' }) => effect === 'ALLOW';
         expect({ reason, through: new Set(through), limitedBy: new Set(limitedBy) }, `seed ${seed}`).toEqual({
@@ -67,10 +68,13 @@ describe('the rows', () => {
           through: new Set(counted.filter(allows).map(({ route }) => routeSteps(route).join(' > ') || 'by name')),
           limitedBy: new Set(counted.filter((step) => !allows(step)).map(({ policy }) => policy)),
         });
+        expect(noRows, `seed ${seed}`).toBe(summary.endsWith('sees no rows.'));
         limited += limitedBy.length;
+        if (noRows) empty++;
       }
     }
     expect(limited).toBeGreaterThan(20);
+    expect(empty).toBeGreaterThan(0);
   });
 
   it('are narrowed by scope, group, person and time together', () => {

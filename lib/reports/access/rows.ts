@@ -16,6 +16,8 @@ export interface ReviewRow {
   /** The ways in which those rules take the person in. */
   readonly through: readonly string[];
   readonly filter: string | null;
+  /** The filter lets no row through, as the person lacks an attribute. */
+  readonly noRows: boolean;
   readonly masks: readonly { readonly column: string; readonly mask: Mask }[];
   readonly hidden: readonly string[];
   /** The policies behind the filter, the masks and the hidden columns. */
@@ -28,7 +30,7 @@ export interface ReviewRow {
 
 export function rowOf(state: State, at: number, readers: Readers, user: string): ReviewRow {
   const object = fullNameOf(readers);
-  const { summary, routes, filter, masks, hidden, limitedBy } = explainBriefly(state, at, user, object);
+  const { summary, routes, filter, noRows, masks, hidden, limitedBy } = explainBriefly(state, at, user, object);
   const unclear = new Set([...Object.keys(masks), ...hidden]);
   return {
     user,
@@ -37,6 +39,7 @@ export function rowOf(state: State, at: number, readers: Readers, user: string):
     reason: summary,
     through: distinct(routes.map((route) => routeSteps(route).join(' > ') || 'by name')),
     filter,
+    noRows,
     masks: Object.entries(masks).map(([column, mask]) => ({ column, mask })),
     hidden,
     limitedBy,
@@ -44,7 +47,7 @@ export function rowOf(state: State, at: number, readers: Readers, user: string):
   };
 }
 
-const NO_TERMS = { filter: null, masks: [], hidden: [], limitedBy: [], taggedInClear: [] } as const;
+const NO_TERMS = { filter: null, noRows: false, masks: [], hidden: [], limitedBy: [], taggedInClear: [] } as const;
 
 /** A row for each person. One that concerns anyone, or a login that no user has, has no user. */
 function* discrepancyRows(state: State, { kind, target, object, message, who }: Discrepancy): Iterable<ReviewRow> {

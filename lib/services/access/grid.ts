@@ -25,10 +25,10 @@ import { normalize } from '../../model/names';
 import type { DataObject } from '../../model/state';
 import { isLeafType } from '../../model/vocabulary';
 import { byName, itsName, mapPage, type Page, pageNumber, type Search, searched, searchText } from '../paging';
-import { attributes, peopleWith, visibleValuesOf } from '../people/attributes';
+import { peopleWith, visibleAttributes, visibleValuesOf } from '../people/attributes';
 import { named, objectRef, type Ref } from '../refs';
 import { type Brief, briefOf, circumstances, withStatus } from './status';
-import { ask, type Context, view } from '../view';
+import { type Context, view } from '../view';
 
 const params = z.object({
   ...circumstances,
@@ -74,6 +74,8 @@ export interface Grid {
   readonly by: 'user' | 'group' | 'role' | 'attribute';
   /** The one whose values are the rows. Absent if nobody has any. */
   readonly attribute?: string;
+  /** Those to choose from, when the rows are values. */
+  readonly attributes: readonly string[];
   readonly path: readonly Ref[];
   readonly rows: Page<RowHead & { readonly size: number }>;
   /** `size` counts the objects there that the action fits. */
@@ -200,8 +202,8 @@ export const grid = view('managers', params, async (context, given): Promise<Gri
   const { state } = context;
   const isCrowded = state.users.byId.size > ROWS && state.groups.byId.size > 0;
   const by = given.by ?? (isCrowded ? 'group' : 'user');
-  const attribute =
-    by === 'attribute' ? (given.attribute ?? (await ask(context, attributes, { size: 1 })).items[0]?.name) : undefined;
+  const attributes = by === 'attribute' ? visibleAttributes(context) : [];
+  const attribute = by === 'attribute' ? (given.attribute ?? attributes[0]) : undefined;
   const asked: Params = { ...given, by, attribute: attribute ?? given.attribute };
   const engine = engineOf(state);
   const parent = asked.under === undefined ? undefined : requireObject(engine, asked.under);
@@ -223,6 +225,7 @@ export const grid = view('managers', params, async (context, given): Promise<Gri
   return {
     by,
     attribute,
+    attributes,
     path: parent?.path.map(objectRef) ?? [],
     rows: mapPage(rows, ({ users, ...ref }) => ({ ...ref, size: sizeOf(users) })),
     columns: { ...columns, items: columns.items.map((ref, at) => ({ ...ref, size: sizeIn(cells[at]?.[0]) })) },

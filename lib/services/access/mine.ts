@@ -98,7 +98,7 @@ export const myAccess = view(
       const altered = explanation.columns.filter(({ outcome }) => outcome !== 'CLEAR');
       return {
         ref: objectRef(leaf.object),
-        ...briefOf(decision),
+        ...briefOf({ ...decision, explanation }),
         summary: explanation.summary,
         filter: decision.filter,
         /** The first few of the `masked` and `hidden` ones. One without a mask is hidden. A mask that does not fit gives NULL. */

@@ -82,6 +82,9 @@ const countWith = (context: Context, attribute: string, value?: string): number 
 const valuesIn = (known: readonly Values[], attribute: string): string[] =>
   distinct(known.flatMap((values) => [...(values.get(attribute) ?? [])])).sort(byText);
 
+export const visibleAttributes = (context: Context, known = visibleValues(context)): string[] =>
+  distinct(known.flatMap((values) => [...values.keys()])).sort(byText);
+
 export const visibleValuesOf = (context: Context, attribute: string): string[] =>
   valuesIn(visibleValues(context), attribute);
 
@@ -99,8 +102,7 @@ const sized = z.object({ ...listParams, size: pageSize(30) });
 /** The attributes that someone has or a policy names. */
 export const attributes = view('members', sized, (context, asked): Page<AttributeRow> => {
   const known = visibleValues(context);
-  const names = distinct(known.flatMap((values) => [...values.keys()])).sort(byText);
-  return mapPage(searched(names, String, asked, asked.size), (name) => ({
+  return mapPage(searched(visibleAttributes(context, known), String, asked, asked.size), (name) => ({
     name,
     people: countWith(context, name),
     values: searched(valuesIn(known, name), String, { q: '', page: 1 }, 10),
