@@ -11,8 +11,8 @@ test('the fixes on the screen are those of the finding that was searched for, or
   const [search, fixes] = [page.getByRole('searchbox').first(), me.card('How to fix it')];
   await me.go('Conflicts');
   await expect(fixes).toContainText('Carry the tags over');
-  await search.fill('eu_rows');
-  await expect(fixes).toContainText('Let eu_rows supersede us_rows');
+  await search.fill('trainees');
+  await expect(fixes).toContainText(/Recommended.*both apply.*add up/);
 
   await page.getByRole('navigation', { name: 'Findings' }).getByRole('link').click();
   await page.waitForURL(/finding=/);

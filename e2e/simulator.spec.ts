@@ -122,9 +122,9 @@ test('the sample company is offered first, and each of its findings has a fix th
   await expect(findings).toHaveCount(6);
   await mend('View reads restricted data', 'Carry the tags over');
   await mend('Allow meets deny', 'Remove certified from lakehouse.finance.payroll_journal', { showsMore: false });
-  await mend('Row filters disagree', 'Join both filters with OR for glen.armstrong');
+  await mend('Row filters disagree', 'both apply');
   await mend('Masks disagree', 'Let redact_email_for_marketing supersede hash_contact_details');
-  await mend('Filter names a missing column', 'Remove casework');
+  await mend('Filter cannot find its column', 'Remove casework');
   await mend('Columns are not known', 'Remove pii');
   await expect(page.getByText('Nobody is blocked by a conflict')).toBeVisible();
 

@@ -148,3 +148,18 @@ test('a fix is refused if its policy has changed since it was offered', async ()
   const moved = apply(state, [{ op: 'policy.update', name: changes[0].name, value: { comment: 'Edited' } }]);
   expect(() => apply(moved, changes)).toThrow('Someone else changed');
 });
+
+test('a slip in the name of an attribute is corrected in the subjects and the SQL, and not inside a text', async () => {
+  const content = (name) => ({
+    filter: `HAS_ATTRIBUTE( '${name}', x) OR y = 'has_attribute(''regoin'', x)'`,
+    subjects: { matching: [{ attributes: [{ name, values: ['eu'] }] }] },
+  });
+  const state = await smallWorld({
+    users: [{ name: 'ann', attributes: { region: 'eu' } }],
+    objects: TABLE,
+    policies: [filter('own', 'open', content('regoin'))],
+  });
+  const [{ title, changes }] = fixesOf(state, 'UNKNOWN_ATTRIBUTE');
+  expect(title).toBe('Write "region" for "regoin" in own');
+  expect(changes[0].value.content).toMatchObject(content('region'));
+});

@@ -1,9 +1,10 @@
-import { type Finding, identitiesOf, refusalsOn, type Task, textOf } from '../../engine';
+import { type Finding, identitiesOf, isInText, problems, refusalsOn, type Task, textOf } from '../../engine';
 import { isRefusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { groupBy } from '../../model/maps';
 import type { FilterPolicy, State, SystemPolicy } from '../../model/state';
 import { apply } from '../apply';
+import { renameAttributes } from './corrections';
 import { combine } from './dimensions';
 import { except } from './except';
 import type { Fix } from './fix';
@@ -35,6 +36,10 @@ function* candidates(state: State, finding: Finding, at: number): Task<Fix[]> {
       return [...policies.map(disable), ...policies.map(remove), ...revocations];
     case 'RESTRICTED_SOURCE':
       return [...(yield* carryTags(state, finding, at)), yield* markReviewed(state, finding, at)];
+    case 'UNKNOWN_ATTRIBUTE':
+      return policies.flatMap((policy) => renameAttributes(state, policy));
+    case 'TYPE_MISMATCH':
+      return [];
     case 'OVERRIDDEN_TAG':
       return [dropRetags(finding)];
     case 'NO_TRAVERSAL': {
@@ -66,7 +71,11 @@ function* resolves(state: State, finding: Finding, { changes, leaves }: Fix, at:
   const remains = (found: Finding): boolean => identitiesOf(found).some((identity) => identities.has(identity));
   try {
     const after = apply(state, changes);
-    return after !== state && !(yield* refusalsOn(after, at, objects)).some(remains);
+    if (after === state) return false;
+    const found = isInText(finding)
+      ? problems(after, at, { classes: [], policies: () => false })
+      : refusalsOn(after, at, objects);
+    return !(yield* found).some(remains);
   } catch (error) {
     if (isRefusal(error)) return false;
     throw error;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { apply, loadSqlParser } from '../../changes';
 import { type Fix, fixesFor } from '../../changes/fixes';
 import { isPartial, visiblePlan } from '../../changes/visibility';
-import { disclosuresOf, type Finding, type StateAt } from '../../engine';
+import { disclosuresOf, type Finding, isInText, type StateAt } from '../../engine';
 import type { Change } from '../../model/change';
 import { fingerprint } from '../../model/describe';
 import { Refusal } from '../../model/faults';
@@ -46,14 +46,28 @@ export interface ByHand {
 /** Where the catalog or the filter is incomplete, completing it keeps a restriction that every ready fix would lift. */
 function byHandFor(state: State, { kind, policies: [policy = ''], objects, details }: Finding): ByHand | undefined {
   const [first = ''] = objects;
+  const others = objects.length > 1 ? `, and of ${counted(objects.length - 1, 'other object')}` : '';
   if (kind === 'UNKNOWN_COLUMNS') {
-    const others = objects.length > 1 ? `, and of ${counted(objects.length - 1, 'other object')}` : '';
     const detail = `People can then read it, with ${policy} applied to its columns.`;
     return { title: `List the columns of ${first}${others}`, detail, at: refByName(first, state) };
   }
   if (kind !== 'BROKEN_FILTER') return undefined;
-  const detail = `Name a column that exists in place of ${inWords(details)}. People can then read, and their rows are filtered.`;
+  const outcome = 'People can then read, and their rows are filtered.';
+  if (details.length === 0) {
+    const detail = `Exactly one column must have the tag that ${policy} looks for. ${outcome}`;
+    return { title: `Tag the right column of ${first}${others}`, detail, at: refByName(first, state) };
+  }
+  const detail = `Name a column that exists in place of ${inWords(details)}. ${outcome}`;
   return { title: `Correct the filter of ${policy}`, detail, at: { kind: 'policy', name: policy } };
+}
+
+/** For a slip in a policy that no ready fix corrects. */
+function correctionOf({ kind, policies: [policy = ''] }: Finding): ByHand {
+  const detail =
+    kind === 'UNKNOWN_ATTRIBUTE'
+      ? 'If the name is right, leave it. This warning goes once somebody has the attribute.'
+      : 'The form checks the SQL as you type, and shows who gains and loses.';
+  return { title: `Correct ${policy}`, detail, at: { kind: 'policy', name: policy } };
 }
 
 const UNFINISHED: Partial<Record<string, string>> = { NO_USER: 'whom', UNBOUND: 'which tag' };
@@ -86,17 +100,20 @@ export const fixes = view('managers', byKey, async (context, { key }) => {
   weighed.sort(byRank);
   const finding = await findingBy(context, key);
   const completing = weighed.every(({ showsMore }) => showsMore) ? byHandFor(state, finding) : undefined;
-  const byHand = completing ?? finishingOf(finding);
+  const isSlip = weighed.length === 0 && (isInText(finding) || finding.kind === 'TYPE_MISMATCH');
+  const byHand = isSlip ? correctionOf(finding) : (completing ?? finishingOf(finding));
   return {
     ranked: weighed.map(({ rank, ...fix }): WeighedFix => fix),
     /** If there is one, it comes before all of those. */
     byHand,
     /** Why the first is first. */
-    why: completing
-      ? 'Every ready fix lifts the protection, so none is recommended. Do this by hand instead.'
-      : byHand
-        ? 'The ready fixes only switch the policy off. If it is still wanted, finish it.'
-        : whyFirst(weighed, isPartial(rights)),
+    why: isSlip
+      ? 'Only you know what was meant, so there is no ready fix.'
+      : completing
+        ? 'Every ready fix lifts the protection, so none is recommended. Do this by hand instead.'
+        : byHand
+          ? 'The ready fixes only switch the policy off. If it is still wanted, finish it.'
+          : whyFirst(weighed, isPartial(rights)),
     /** Fixes that can change nothing, and only say why. */
     idle,
   };
