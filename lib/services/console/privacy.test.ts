@@ -235,16 +235,7 @@ describe('two states that differ only in what someone may not see', () => {
           'counterexamples',
           'dependents',
         ],
-        ...[
-          'planSummary',
-          'planRisks',
-          'planMoves',
-          'planBroken',
-          'planFacet',
-          'planPairs',
-          'planExplanations',
-          'planFindings',
-        ],
+        ...['planSummary', 'planRisks', 'planBroken', 'planFacet', 'planPairs', 'planExplanations', 'planFindings'],
         ...['preview', 'previewBroken', 'previewFindings', 'accessReview', 'attention', 'entryOffer'],
       ]),
     );
