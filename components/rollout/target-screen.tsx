@@ -97,8 +97,8 @@ function Notices({ target }: { target: TargetRow }): ReactNode {
       )}
       {standing === 'overdue' && !failure && (
         <Notice>
-          A policy has started or run out, and{' '}
-          {isAppliedByServer(target) ? 'it has not been rolled out' : 'no command has written the rules'} since.
+          A policy has started or run out, or a user’s end date has passed, and{' '}
+          {isAppliedByServer(target) ? 'that has not been rolled out' : 'no command has written the rules'} since.
         </Notice>
       )}
       {standing === 'pending' && isAppliedByServer(target) && !revoking && !failure && !target.automatic && (
@@ -143,6 +143,12 @@ function Preview({ target, asked, pending: { data, error, isCurrent }, lookAgain
   );
   return (
     <>
+      {data.waitingForValues > 0 && (
+        <Notice tone="neutral">
+          The attributes of {count(data.waitingForValues, 'login')} have changed since the last rollout. Everyone’s
+          tables, filters and masks are the same.
+        </Notice>
+      )}
       {data.rowSecurity > 0 && <RowSecurity asked={asked} />}
       <Steps
         asked={asked}

@@ -108,6 +108,8 @@ export const LIMITS = {
   urgentLockSeconds: 1,
   /** Distinct decisions on one PostgreSQL table. Its grants must fit one page of the system catalog. */
   postgresGrantees: 2_400,
+  /** Versions of one table's row filter that stay in force together until the next rollout. */
+  filterVersions: 20,
   /** Rows in the answer to one statement on Trino. */
   trinoRows: 5_000_000,
   /** The rules of one Trino target; and how many it can have before a rollout warns that they are slow. */

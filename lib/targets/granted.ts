@@ -1,4 +1,4 @@
-/** The access that an engine was given, as plain data. It is stored, and its size depends only on the catalog. */
+/** The access that an engine was given, as plain data. It is stored, and does not grow with the revisions. */
 import { either, NOBODY, type Task } from '../engine';
 import { remember } from '../model/maps';
 import type { Id } from '../model/state';
@@ -14,6 +14,8 @@ export interface AccessDifference {
   /** Our full name of the table. */
   readonly object: string;
   readonly audience: Audience;
+  /** Their rules there are the same, and only their values of an attribute differ. */
+  readonly isByValues?: boolean;
 }
 
 export interface GrantedTable {
@@ -36,8 +38,10 @@ export interface Granted {
   readonly sets: readonly string[];
   readonly accesses: readonly (Omit<Access, 'masks'> & { readonly masks: readonly (readonly [string, Mask])[] })[];
   readonly tables: readonly GrantedTable[];
+  /** `Intended.attributes`, as entries. */
+  readonly attributes?: readonly (readonly [string, readonly (readonly [login: string, readonly string[]])[]])[];
   /** What was taken away on the way here, and may not have reached the engine yet. */
-  readonly revoked: readonly (readonly [object: string, set: number])[];
+  readonly revoked: readonly (readonly [object: string, set: number, isByValues?: boolean])[];
   /** What a rollout that the server ran found in the engine. */
   readonly queryNames?: {
     readonly tables: NonNullable<Rollout['queryNames']>;
@@ -84,7 +88,8 @@ export function* grantedOf(access: TargetAccess, revoked: readonly AccessDiffere
     mapping: { under: access.mapping.under, schemas: access.mapping.schemas },
     logins,
     users: logins.map((login) => access.usersOf.get(login) ?? []),
-    revoked: revoked.map(({ object, audience }) => [object, setOf(audience)]),
+    revoked: revoked.map(({ object, audience, isByValues = false }) => [object, setOf(audience), isByValues]),
+    attributes: Array.from(access.attributes ?? [], ([attribute, byLogin]) => [attribute, [...byLogin]]),
     sets,
     accesses,
     tables,

@@ -1,11 +1,12 @@
 /** The least of two accesses of one login to one table: the one that was given, and the latest. */
+import { LIMITS } from '../model/limits';
 import { maskKey } from '../model/masks';
 import { normalize } from '../model/names';
-import { checkFilter } from '../model/sql';
+import { checkJoinedFilter, checkMask, isValue } from '../model/sql';
 import type { ColumnRef } from '../model/state';
 import { distinct, isEqual } from '../model/values';
 import type { Mask } from '../model/vocabulary';
-import { allOf, conjunctsOf } from './filter-logic';
+import { allOf, conjunctsOf, implies } from './filter-logic';
 import { type Access, NO_ACCESS } from './outcomes';
 
 const SHOWS_WHAT_IS_NULL: readonly Mask[] = ['REDACT', 'HASH', 'LAST_4'];
@@ -16,12 +17,20 @@ export function leastMask(one: Mask, other: Mask): Mask {
   return SHOWS_WHAT_IS_NULL.includes(one) && SHOWS_WHAT_IS_NULL.includes(other) ? 'REDACT' : 'NULLIFY';
 }
 
-/** `columns` are the table's, in order. Filters that together pass the limits on an expression refuse the read. */
+/** The filters of both, without those that others imply. Where the two show the same rows, it is the latest's. */
+function leastFilters(given: readonly string[], latest: readonly string[]): readonly string[] {
+  const kept = given.filter((filter) => !implies(latest, filter));
+  if (kept.length === 0) return latest;
+  if (latest.every((filter) => implies(given, filter))) return given;
+  return [...kept, ...latest.filter((filter) => !implies(kept, filter))];
+}
+
+/** `columns` are the table's, in order. Too many versions of a filter refuse the read. */
 export function leastAccess(given: Access, latest: Access, columns: readonly { readonly name: string }[]): Access {
   const write = given.write && latest.write;
   if (!given.read || !latest.read) return { ...NO_ACCESS, write };
-  const rows = allOf([...conjunctsOf(given), ...conjunctsOf(latest)]);
-  if (rows.conjuncts && typeof checkFilter(rows.filter ?? '') === 'string') return { ...NO_ACCESS, write };
+  const rows = allOf(leastFilters(conjunctsOf(given), conjunctsOf(latest)));
+  if ((rows.conjuncts?.length ?? 0) > LIMITS.filterVersions) return { ...NO_ACCESS, write };
 
   const isHidden = new Set([...given.hidden, ...latest.hidden]);
   const hidden: string[] = [];
@@ -39,41 +48,47 @@ export function leastAccess(given: Access, latest: Access, columns: readonly { r
 /** A string, a quoted name, or a word that is not a function's name. */
 const TOKEN = /'[^']*'|"((?:[^"]|"")*)"|([\p{L}_][\p{L}\p{M}\p{N}_$]*)(?![\p{L}\p{M}\p{N}_$]|\s*\()/gu;
 
-/** The same condition on renamed columns. If it cannot be rewritten for certain, it shows no row. */
-function renamedFilter(filter: string, renamed: ReadonlyMap<string, string>): string {
-  const newName = ({ name, quoted }: ColumnRef): string | undefined => {
-    const fold = (text: string): string => (quoted ? normalize(text) : normalize(text).toLowerCase());
-    return [...renamed].find(([old]) => fold(old) === fold(name))?.[1];
+/** The same expression on renamed columns, if it can be rewritten for certain. */
+function renamedIn(text: string, renamed: ReadonlyMap<string, string>, isMask: boolean): string | undefined {
+  const isColumn = (ref: ColumnRef): boolean => !(isMask && isValue(ref));
+  const newName = (ref: ColumnRef): string | undefined => {
+    const fold = (name: string): string => (ref.quoted ? normalize(name) : normalize(name).toLowerCase());
+    return isColumn(ref) ? [...renamed].find(([old]) => fold(old) === fold(ref.name))?.[1] : undefined;
   };
-  const columnsIn = (text: string): readonly ColumnRef[] | undefined => {
-    const checked = checkFilter(text);
-    return typeof checked === 'string' ? undefined : checked.columns;
+  const columnsIn = (expression: string): readonly ColumnRef[] => {
+    const checked = (isMask ? checkMask : checkJoinedFilter)(expression);
+    return typeof checked === 'string' ? [] : checked.columns.filter(isColumn);
   };
-  const columns = columnsIn(filter) ?? [];
-  if (!columns.some(newName)) return filter;
+  const columns = columnsIn(text);
+  if (!columns.some(newName)) return text;
 
   const folded = (names: readonly string[]): string[] => distinct(names.map((name) => name.toLowerCase())).sort();
   const wanted = folded(columns.map((column) => newName(column) ?? column.name));
-  const inQuotes = (name: string): string => `"${name.replaceAll('"', '""')}"`;
-  const asTyped = (name: string): string => (/^[a-z_][a-z\d_]*$/.test(name) ? name : inQuotes(name));
-  const rewritten = [asTyped, inQuotes].map((spell) =>
-    filter.replace(TOKEN, (token, quoted?: string, word?: string) => {
+  const rewritten = [true, false].map((mayBeBare) =>
+    text.replace(TOKEN, (token, quoted?: string, word?: string) => {
       const name = quoted?.replaceAll('""', '"') ?? word;
       const to = name === undefined ? undefined : newName({ name, quoted: word === undefined });
-      return to === undefined ? token : spell(to);
+      if (to === undefined) return token;
+      return mayBeBare && word !== undefined && /^[a-z_][a-z\d_]*$/.test(to) ? to : `"${to.replaceAll('"', '""')}"`;
     }),
   );
-  return rewritten.find((text) => isEqual(folded(columnsIn(text)?.map(({ name }) => name) ?? []), wanted)) ?? 'false';
+  return rewritten.find((one) => isEqual(folded(columnsIn(one).map(({ name }) => name)), wanted));
 }
 
-/** `renamed` holds the columns' new names by their old ones. */
+function renamedMask(mask: Mask, renamed: ReadonlyMap<string, string>): Mask {
+  if (typeof mask === 'string') return mask;
+  const expression = renamedIn(mask.expression, renamed, true);
+  return expression === undefined ? 'NULLIFY' : { expression };
+}
+
+/** `renamed` holds the columns' new names by their old ones. What cannot follow them shows no row, or NULL. */
 export function renamedAccess(access: Access, renamed: ReadonlyMap<string, string>): Access {
   if (renamed.size === 0) return access;
   const follow = (name: string): string => renamed.get(name) ?? name;
   return {
     ...access,
-    ...allOf(conjunctsOf(access).map((filter) => renamedFilter(filter, renamed))),
-    masks: new Map(Array.from(access.masks, ([name, mask]) => [follow(name), mask])),
+    ...allOf(conjunctsOf(access).map((filter) => renamedIn(filter, renamed, false) ?? 'false')),
+    masks: new Map(Array.from(access.masks, ([name, mask]) => [follow(name), renamedMask(mask, renamed)])),
     hidden: access.hidden.map(follow),
   };
 }

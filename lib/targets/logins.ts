@@ -3,7 +3,7 @@ import { append, reachable, remember } from '../model/maps';
 import { claimsOf, idsAmong } from '../model/origins';
 import type { State, User } from '../model/state';
 import type { LoginRule, TargetMapping, Report, Skipped } from '../model/targets';
-import { quote } from '../model/values';
+import { distinct, quote } from '../model/values';
 import { Audiences } from './audiences';
 
 const RULES: Record<LoginRule, (name: string) => string> = {
@@ -19,20 +19,28 @@ export interface Unmapped {
   readonly administrator?: string;
 }
 
-/** An import makes a user of every login, a loader's too. These are the ones that no role or policy reaches by name or group. */
-function onlyImported({ users, groups, policies }: State): Set<string> {
+/** An import makes a user of every login, a loader's too. These are the ones that no role or policy reaches by name, group or attribute. */
+function onlyImported(state: State): Set<string> {
+  const { users, groups, policies } = state;
+  const { people } = engineOf(state);
   const subjects = [...policies.byId.values()].flatMap((one) =>
     one.type === 'custom' ? [] : [one.subjects, one.except],
   );
+  const matching = subjects.flatMap((some) => some.matching ?? []);
+  const attributes = distinct(matching.flatMap((entry) => entry.attributes.map(({ name }) => name)));
   const ruled = [
-    ...subjects.flatMap((some) => some.groups),
+    ...[...subjects, ...matching].flatMap((some) => some.groups),
     ...[...groups.byId.values()].flatMap(({ id, roles }) => (roles.length > 0 ? id : [])),
   ];
   const within = [...reachable(ruled, (id) => groups.byId.get(id)?.groups ?? []).keys()];
   const named = new Set([...subjects, ...within.map((id) => groups.byId.get(id))].flatMap((one) => one?.users ?? []));
   const isUntouched = ({ id, enabled, roles, origins }: User): boolean =>
     enabled && roles.length === 0 && !named.has(id) && origins !== undefined && idsAmong(claimsOf(origins)).length > 0;
-  return new Set([...users.byId.values()].filter(isUntouched).map(({ name }) => name));
+  const hasValues = ({ name }: User): boolean =>
+    attributes.some((attribute) => people.named(name)?.valuesOf(attribute).length);
+  return new Set(
+    [...users.byId.values()].filter((user) => isUntouched(user) && !hasValues(user)).map(({ name }) => name),
+  );
 }
 
 /** Turns sets of our users into sets of logins. In those, a login is the bit of the first user who has it. */

@@ -1,11 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { stateOf } from '../../test/load';
 import { randomDraft } from '../../test/random-draft';
-import { dice, NOW, randomWorld } from '../../test/random-world';
+import { attributeWorld, dice, NOW, randomWorld } from '../../test/random-world';
 import { apply } from '../changes';
 import { finish } from '../engine';
 import { LIMITS } from '../model/limits';
+import { remember } from '../model/maps';
 import { digestOf } from './digest';
+import { textOf, treeOf } from './filter-logic';
 import { grantedOf } from './granted';
 import { intendedAccess } from './intended';
 import { leastMask } from './least';
@@ -20,63 +22,109 @@ const narrow = (given, latest) => finish(narrowed(stored(given), latest));
 
 const tableOf = ({ tables }, name) => tables.find(({ fullName }) => fullName === name);
 const accessOf = (table, login) => table?.outcomes.find(({ audience }) => audience.logins.includes(login)) ?? NO_ACCESS;
-const filtersOf = ({ filter, conjuncts }) => conjuncts ?? (filter === null ? [] : [filter]);
 const names = (differences) => differences.map(({ object, audience }) => `${object} ${audience.logins}`);
 
-/** Whether one login gets no more on the first table than on the second. */
-function isNoMore(table, other, login) {
+const valuesOf = ({ attributes }, login, attribute) => attributes?.get(attribute)?.get(login) ?? [];
+
+/** Each made-up row has one value in all its columns, and its own answer to every other condition. */
+const ROWS = ['a', 'b', "o'k, ∑", 'other'].flatMap((value) =>
+  Array.from({ length: 12 }, () => ({ value, answers: new Map() })),
+);
+const coin = dice(1);
+
+function truthOf(node, row, values) {
+  const inner = (node.operands ?? (node.kind === 'not' ? [node.operand] : [])).map((one) => truthOf(one, row, values));
+  if (node.kind === 'and') return Math.min(...inner);
+  if (node.kind === 'or') return Math.max(...inner);
+  if (node.kind === 'not') return -inner[0];
+  if (node.kind === 'boolean') return node.value ? 1 : -1;
+  if (node.kind !== 'hasAttribute') return remember(row.answers, textOf(node), () => coin.pick([1, 1, -1]));
+  return values(node.attribute).length === 0 ? 0 : values(node.attribute).includes(row.value) ? 1 : -1;
+}
+
+function rowsOf(intended, name, login) {
+  const { read, filter } = accessOf(tableOf(intended, name), login);
+  const values = (attribute) => valuesOf(intended, login, attribute);
+  return ROWS.filter((row) => read && (filter === null || truthOf(treeOf(filter), row, values) === 1));
+}
+
+/** Whether one login gets no more on a table from the first access than from the second. */
+function isNoMore(first, second, name, login) {
+  const [table, other] = [tableOf(first, name), tableOf(second, name)];
   const [less, more] = [accessOf(table, login), accessOf(other, login)];
   if (less.write && !more.write) return false;
   if (!less.read) return true;
-  if (!more.read || !filtersOf(more).every((filter) => filtersOf(less).includes(filter))) return false;
+  const shown = rowsOf(second, name, login);
+  if (!more.read || !rowsOf(first, name, login).every((row) => shown.includes(row))) return false;
   if (table.columns.length === 0) return other.columns.length === 0;
   return table.columns.every(({ name }) => {
     if (less.hidden.includes(name)) return true;
     const isListed = other.columns.length === 0 || other.columns.some((column) => column.name === name);
     const [ours, theirs] = [less.masks.get(name), more.masks.get(name)];
     const isMasked = !theirs || (ours && JSON.stringify(leastMask(ours, theirs)) === JSON.stringify(ours));
-    return isListed && !more.hidden.includes(name) && Boolean(isMasked);
+    const isByOthers =
+      theirs?.expression?.includes("has_attribute('unit'") &&
+      ours !== 'NULLIFY' &&
+      String(valuesOf(first, login, 'unit')) !== String(valuesOf(second, login, 'unit'));
+    return !isByOthers && isListed && !more.hidden.includes(name) && Boolean(isMasked);
   });
 }
 
-test('through random revisions, nobody gets more than in any of them, and nobody loses what all of them give', async () => {
-  const seen = { gains: 0, losses: 0, kept: 0 };
-  for (let seed = 1; seed <= 50; seed++) {
-    const d = dice(seed);
-    const world = randomWorld(d);
-    let state = await stateOf(world);
-    let given = intend(state);
-    const revisions = [given];
-    for (const { changes } of (await randomDraft(d, world, state)).steps) {
-      state = apply(state, changes);
-      const latest = intend(state);
-      const { access, gains, losses } = narrow(given, latest);
-      revisions.push(latest);
-      for (const table of access.tables) {
-        const versions = revisions.map((revision) => tableOf(revision, table.fullName));
-        for (const login of access.logins) {
-          const place = `seed ${seed}: ${login} on ${table.fullName}`;
-          for (const version of versions) expect(isNoMore(table, version, login), place).toBe(true);
-          const isListed = (list) =>
-            list.some((one) => one.object === table.fullName && one.audience.logins.includes(login));
-          if (!isNoMore(versions.at(-1), table, login)) expect(isListed(gains), place).toBe(true);
-          const had = tableOf(given, table.fullName);
-          if (had?.columns.length > 0 && !isNoMore(had, table, login)) expect(isListed(losses), place).toBe(true);
-          if (table.type === 'VIEW' || !versions.every((version) => accessOf(version, login).read)) continue;
-          expect(accessOf(table, login).read, place).toBe(true);
-          seen.kept++;
-        }
-      }
-      expect(finish(digestOf(access)) === finish(digestOf(latest)), `seed ${seed}`).toBe(gains.length === 0);
-      const again = narrow(access, intend(state));
-      expect([finish(digestOf(again.access)), again.losses], `seed ${seed}`).toEqual([finish(digestOf(access)), []]);
-      seen.gains += gains.length;
-      seen.losses += losses.length;
-      given = access;
-    }
-  }
-  expect(Math.min(...Object.values(seen))).toBeGreaterThan(20);
+/** Gives one user other values. */
+const move = (d, { users }) => ({
+  op: 'user.update',
+  name: d.pick([...users.byName.keys()]),
+  value: { attributes: { unit: d.some(['a', 'b'], 0.6), site: d.some(['a', 'b', "o'k, ∑"], 0.6) } },
 });
+
+test.each([
+  ['plain', randomWorld],
+  ['attribute', attributeWorld],
+])(
+  'through revisions of %s worlds, nobody gets more than in any, or loses what all of them give',
+  async (_, worldOf) => {
+    const seen = { gains: 0, losses: 0, kept: 0, ...(worldOf === attributeWorld && { byValues: 0 }) };
+    for (let seed = 1; seed <= 50; seed++) {
+      const d = dice(seed);
+      const world = worldOf(d);
+      let state = await stateOf(world);
+      let given = intend(state);
+      const revisions = [given];
+      const moves = worldOf === attributeWorld ? [[], [], [], []] : [];
+      for (const changes of [...(await randomDraft(d, world, state)).steps.map(({ changes }) => changes), ...moves]) {
+        state = apply(state, moves.includes(changes) ? [move(d, state), move(d, state)] : changes);
+        const latest = intend(state);
+        const { access, gains, losses } = narrow(given, latest);
+        revisions.push(latest);
+        for (const table of access.tables) {
+          const versions = revisions.map((revision) => tableOf(revision, table.fullName));
+          for (const login of access.logins) {
+            const place = `seed ${seed}: ${login} on ${table.fullName}`;
+            for (const revision of revisions)
+              expect(isNoMore(access, revision, table.fullName, login), place).toBe(true);
+            const isListed = (list) =>
+              list.some((one) => one.object === table.fullName && one.audience.logins.includes(login));
+            if (!isNoMore(latest, access, table.fullName, login)) expect(isListed(gains), place).toBe(true);
+            const had = tableOf(given, table.fullName);
+            if (had?.columns.length > 0 && !isNoMore(given, access, table.fullName, login))
+              expect(isListed(losses), place).toBe(true);
+            if (table.type === 'VIEW' || !versions.every((version) => accessOf(version, login).read)) continue;
+            expect(accessOf(table, login).read, place).toBe(true);
+            seen.kept++;
+          }
+        }
+        expect(finish(digestOf(access)) === finish(digestOf(latest)), `seed ${seed}`).toBe(gains.length === 0);
+        const again = narrow(access, intend(state));
+        expect([finish(digestOf(again.access)), again.losses], `seed ${seed}`).toEqual([finish(digestOf(access)), []]);
+        seen.gains += gains.length;
+        seen.losses += losses.length;
+        if ('byValues' in seen) seen.byValues += [...gains, ...losses].filter(({ isByValues }) => isByValues).length;
+        given = access;
+      }
+    }
+    expect(Math.min(...Object.values(seen))).toBeGreaterThan(20);
+  },
+);
 
 const T = 'c0.s.t';
 const everyone = { subjects: { everyone: true } };
@@ -137,12 +185,11 @@ describe('a change', () => {
     expect(ann(after([mask({ expression: 'upper(value)' })])).masks.get('card')).toBe('NULLIFY');
   });
 
-  test('of a filter that is too long to keep beside the last refuses the read', () => {
-    const long = (letter) => `region = '${letter.repeat(LIMITS.sqlLength / 2)}'`;
-    expect([ann(after([filter(long('a'))])).read, ann(after([filter(long('a'))], [filter(long('b'))])).read]).toEqual([
-      true,
-      false,
-    ]);
+  test('of a filter keeps versions of any length, and refuses the read once they are too many', () => {
+    const long = (letter) => [filter(`region = '${letter.repeat(LIMITS.sqlLength / 2)}'`)];
+    const many = Array.from({ length: LIMITS.filterVersions }, (_, i) => [filter(`region <> '${i}'`)]);
+    const results = [after(long('a'), long('b')), after(...many.slice(1)), after(...many)];
+    expect(results.map((result) => ann(result).read)).toEqual([true, true, false]);
   });
 
   test('that gives back what was revoked waits', () => {
@@ -228,4 +275,75 @@ test('a date gives what its revision approved, except where something was revoke
     { read: true, filter: null },
     { read: false },
   ]);
+});
+
+describe('with attributes', () => {
+  const OWN = "has_attribute('region', region)";
+  const has = (region, name = 'ann') => ({ op: 'user.update', name, value: { attributes: { region } } });
+  const adding = (name, text) => ({
+    op: 'policy.create',
+    value: {
+      name,
+      policyType: 'system_row_filter',
+      content: { filter: text, dimension: 'where', ...everyone },
+      bindings: [{ tag: 'regional' }],
+    },
+  });
+  function changed(rules, ...changes) {
+    const state = apply(base, [...rules, has(['EU', 'US'])]);
+    const { access, gains, losses } = narrow(intend(state), intend(apply(state, changes)));
+    const kinds = (list) => list.map(({ isByValues }) => (isByValues ? 'values' : 'rules')).join();
+    const { filter, masks } = ann({ access });
+    const values = valuesOf(access, 'ann', 'region').join();
+    return { values, filter, mask: masks.get('card'), gains: kinds(gains), losses: kinds(losses) };
+  }
+
+  test.each([
+    [OWN, ['EU'], 'EU', '', 'values'],
+    [OWN, ['EU', 'UK', 'US'], 'EU,US', 'values', ''],
+    [OWN, ['EU', 'UK'], 'EU', 'values', 'values'],
+    [`NOT ${OWN}`, ['EU'], 'EU,US', 'values', ''],
+    [`NOT ${OWN}`, ['EU', 'UK', 'US'], 'EU,UK,US', '', 'values'],
+    [`NOT ${OWN}`, [], '', '', 'values'],
+    ["region = 'EU'", ['UK'], '', '', ''],
+  ])('under %s, a move from EU and US to %j leaves %j', (text, to, values, gains, losses) => {
+    expect(changed([filter(text)], has(to))).toMatchObject({ filter: text, values, gains, losses });
+  });
+
+  test('a condition or a mask that could show more under either list is closed until the rollout', () => {
+    const rules = [
+      filter(`${OWN} OR NOT has_attribute('region', card)`),
+      mask({ expression: "concat(has_attribute('region', value))" }),
+    ];
+    expect(changed(rules, has(['EU']))).toMatchObject({ filter: OWN, mask: 'NULLIFY', values: 'EU', gains: 'values' });
+  });
+
+  test('a filter that adds rows waits and takes nothing, and its removal leaves nothing waiting', () => {
+    const [own, more] = [[{ op: 'policy.delete', name: 'rows' }, adding('own', OWN)], adding('more', "region = 'HQ'")];
+    expect(changed(own, more)).toMatchObject({ filter: OWN, gains: 'rules', losses: '' });
+    const removed = changed([...own, more], { op: 'policy.delete', name: 'more' });
+    expect(removed).toMatchObject({ filter: OWN, gains: '', losses: 'rules' });
+  });
+
+  test('a date does not bring in a value that waits', () => {
+    const state = apply(base, [filter(OWN), has(['EU'])]);
+    const [given, latest] = [stored(intend(state)), intend(apply(state, [has(['EU', 'US'])]))];
+    const { access, gains } = finish(advanced(given, latest, given, given));
+    expect([valuesOf(access, 'ann', 'region'), names(gains)]).toEqual([['EU'], [`${T} ann`]]);
+  });
+
+  test.each([
+    [OWN, ['US']],
+    [`NOT ${OWN}`, ['EU', 'UK', 'US']],
+  ])('a shared login gets, under %s, only what each of its users may see', (text, values) => {
+    const state = apply(base, [filter(text), has(['EU', 'US']), has(['UK', 'US'], 'bob')]);
+    const access = intend(state, { users: [{ user: 'bob', login: 'ann' }] });
+    expect([valuesOf(access, 'ann', 'region'), access.reports.length]).toEqual([values, 2]);
+  });
+
+  test('what was stored without values still opens', () => {
+    const { attributes: _, ...old } = stored(intend(base));
+    const { losses } = finish(narrowed({ ...old, revoked: [[T, 0]] }, intend(base)));
+    expect(names(losses)).toEqual([`${T} ann,bob`]);
+  });
 });

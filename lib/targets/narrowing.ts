@@ -3,6 +3,7 @@ import { both, either, minus, NOBODY, type Task, type UserSet } from '../engine'
 import { reachable, remember } from '../model/maps';
 import { parseName } from '../model/names';
 import { isEqual } from '../model/values';
+import { commonValues, madeSafe, partsOfEach, readingOn, safeTable, valuesWithin } from './attribute-values';
 import type { Audience, Audiences } from './audiences';
 import { type AccessDifference, type Granted, grantedOf, type GrantedTable, readsDigest } from './granted';
 import type { ComparedColumn, TableAccess, TargetAccess } from './intended';
@@ -130,7 +131,9 @@ function compare(
     // Trino's rules name the columns to refuse, so there a new column's restriction takes something away.
     const limitsAdded = (name: string): boolean =>
       !old.hidden.includes(name) && (now.masks.has(name) || now.hidden.includes(name));
-    if (key !== accessKey(withoutAdded(old)) || (old.read && added.some(limitsAdded))) losing = either(losing, set);
+    // With the two swapped, a filter that is only spelt anew keeps its old text.
+    const isLess = accessKey(leastAccess(now, withoutAdded(old), columns)) !== accessKey(withoutAdded(old));
+    if (isLess || (old.read && added.some(limitsAdded))) losing = either(losing, set);
   }
   const table = gaining ? { ...latest, columns, outcomes: outcomesFrom(least, audiences) } : latest;
   return { table, gaining, freed, losing };
@@ -172,6 +175,29 @@ function* withholdChangedViews(
   }
 }
 
+/** Gathers the logins whose access differs, by table. One whose rules differ there is not also listed for its values. */
+class Differences {
+  private readonly byObject = new Map<string, { byRules: UserSet; byValues: UserSet }>();
+
+  constructor(private readonly audiences: Audiences) {}
+
+  add(object: string, set: UserSet, isByValues = false): void {
+    const sets = remember(this.byObject, object, () => ({ byRules: NOBODY, byValues: NOBODY }));
+    const kind = isByValues ? 'byValues' : 'byRules';
+    sets[kind] = either(sets[kind], set);
+  }
+
+  list(): AccessDifference[] {
+    return [...this.byObject].flatMap(([object, { byRules, byValues }]) => {
+      const rest = minus(byValues, byRules);
+      return [
+        ...(byRules ? [{ object, audience: this.audiences.of(byRules) }] : []),
+        ...(rest ? [{ object, audience: this.audiences.of(rest), isByValues: true }] : []),
+      ];
+    });
+  }
+}
+
 /** A table is followed through renames by its id. One that the mapping has moved to another schema of the engine is new there. */
 export function* narrowed(granted: Granted, latest: TargetAccess): Task<Narrowed> {
   const { audiences, usersOf } = latest;
@@ -193,30 +219,40 @@ export function* narrowed(granted: Granted, latest: TargetAccess): Task<Narrowed
     [...unmatched.values()].filter(({ id }) => !ids.has(id)).map((table) => [table.fullName, table]),
   );
 
+  const givenValues = new Map(granted.attributes?.map(([attribute, byLogin]) => [attribute, new Map(byLogin)]));
+  const versions = [
+    { tables: granted.tables.map(partsIn), values: givenValues },
+    { tables: partsOfEach(latest.tables), values: latest.attributes },
+  ];
+  const { values, compromises, differing } = yield* commonValues(versions, audiences);
+  const [lost, gained] = [new Differences(audiences), new Differences(audiences)];
+
   const all = new Map<string, Compared>();
   const changedViews = new Set<string>();
   for (const table of latest.tables) {
     const name = parseName(table.fullName);
     const isInPlace = typeof name !== 'string' && schemaOf(name.schemas) === table.schema;
     const given = isInPlace && (unmatched.get(table.id) ?? replaced.get(table.fullName));
-    all.set(table.fullName, given ? compare(given, partsIn(given), table, { audiences, reassigned }) : asNew(table));
+    const [had, has] = [madeSafe(given ? partsIn(given) : [], compromises), safeTable(table, compromises, audiences)];
+    const compared = given ? compare(given, had.parts, has.table, { audiences, reassigned }) : asNew(table);
+    all.set(table.fullName, compared);
+    lost.add(table.fullName, either(had.cut, readingOn(compared.table, differing[0])), true);
+    gained.add(table.fullName, either(has.cut, readingOn(compared.table, differing[1])), true);
     if (given) unmatched.delete(given.id);
     if (given && given.reads !== readsDigest(table)) changedViews.add(table.fullName);
     yield;
   }
   yield* withholdChangedViews(all, changedViews, audiences);
 
-  const lost = new Map(Array.from(all, ([name, { losing }]) => [name, losing]));
-  const lose = (name: string, set: UserSet): unknown => lost.set(name, either(lost.get(name) ?? NOBODY, set));
-  for (const gone of unmatched.values()) lose(gone.fullName, unionOf(partsIn(gone)));
-  for (const [name, set] of granted.revoked) lose(name, setAt(set));
-  const differences = (entries: (readonly [string, UserSet])[]): AccessDifference[] =>
-    entries.flatMap(([object, set]) => (set ? { object, audience: audiences.of(set) } : []));
-  return {
-    access: { ...latest, tables: Array.from(all.values(), ({ table }) => table) },
-    gains: differences(Array.from(all, ([name, { gaining }]) => [name, gaining])),
-    losses: differences([...lost]),
-  };
+  for (const [name, { losing, gaining }] of all) {
+    lost.add(name, losing);
+    gained.add(name, gaining);
+  }
+  for (const gone of unmatched.values()) lost.add(gone.fullName, unionOf(partsIn(gone)));
+  for (const [name, set, isByValues] of granted.revoked) lost.add(name, setAt(set), isByValues);
+  const tables = Array.from(all.values(), ({ table }) => table);
+  const attributes = yield* valuesWithin(tables, audiences, values);
+  return { access: { ...latest, tables, attributes }, gains: gained.list(), losses: lost.list() };
 }
 
 /**
@@ -226,21 +262,27 @@ export function* narrowed(granted: Granted, latest: TargetAccess): Task<Narrowed
 export function* advanced(granted: Granted, latest: TargetAccess, before: Granted, after: Granted): Task<Narrowed> {
   const held = yield* narrowed(granted, latest);
   const { tables: untouched } = (yield* narrowed(before, latest)).access;
-  const { tables: dated } = (yield* narrowed(after, latest)).access;
+  const { tables: dated, attributes } = (yield* narrowed(after, latest)).access;
+  const versions = [
+    { tables: partsOfEach(held.access.tables), values: held.access.attributes },
+    { tables: partsOfEach(dated), values: attributes },
+  ];
+  const { values, compromises } = yield* commonValues(versions, latest.audiences);
   const tables: TableAccess[] = [];
   for (const [at, table] of held.access.tables.entries()) {
     const [was, next] = [untouched[at] ?? table, dated[at] ?? table];
     let revoked = NOBODY;
     for (const [set, has, would] of crossJoin(partsOf(table), partsOf(was)))
       if (accessKey(has) !== accessKey(would)) revoked = either(revoked, set);
-    const parts = [
+    const joined = [
       ...partsOf(table).map(({ set, access }) => ({ set: both(set, revoked), access })),
       ...partsOf(next).map(({ set, access }) => ({ set: minus(set, revoked), access })),
     ];
+    const { parts } = madeSafe(joined, compromises);
     tables.push(table.isNew ? table : { ...table, outcomes: outcomesFrom(parts, latest.audiences) });
     yield;
   }
-  const widened = yield* grantedOf({ ...latest, tables });
+  const widened = yield* grantedOf({ ...latest, tables, attributes: values });
   return { ...(yield* narrowed(widened, latest)), losses: held.losses };
 }
 

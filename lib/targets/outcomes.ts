@@ -42,7 +42,7 @@ export const isHashed = ({ masks }: Access): boolean => masks.size > 0 && [...ma
 
 /** `current_user` is our name for the user, so renaming one changes what it gives, even if the login stays. */
 export const namesUser = ({ filter, masks }: Access): boolean =>
-  [filter ?? '', ...Array.from(masks.values(), maskKey)].some((text) => /current_user/i.test(text));
+  [filter ?? '', ...Array.from(masks.values(), maskKey)].some((text) => /(current|session)_user/i.test(text));
 
 /** The same text exactly for the same access. */
 export const accessKey = ({ read, write, filter, masks, hidden, restrictsNewColumns }: Access): string =>

@@ -39,6 +39,17 @@ function uncertaintyOf({ standing, failure, unreachable, verifyFailure, verified
   return standing === 'unknown' ? 'The engine has not been looked at lately.' : undefined;
 }
 
+const WAITING = {
+  revocation_waiting: {
+    rules: 'Access was taken away, and the engine still gives it.',
+    values: 'Their attributes have changed, and the engine still gives what the old values did.',
+  },
+  gain_waiting: {
+    rules: 'The engine gives less until someone rolls out.',
+    values: 'Their attributes have changed, and the engine gives less until someone rolls out.',
+  },
+};
+
 /** Messages name hosts and other people's logins, so without `isSeen` they say only what kind of thing is known. */
 async function discrepanciesOf(opened: Opened, isSeen: boolean): Promise<Discrepancy[]> {
   const { store, target } = opened;
@@ -60,15 +71,11 @@ async function discrepanciesOf(opened: Opened, isSeen: boolean): Promise<Discrep
     givesMore,
   });
   const spelled = new Map<AccessDifference['audience'], AffectedUser[]>();
-  const waiting = (
-    kind: Discrepancy['kind'],
-    message: string,
-    { object, audience }: AccessDifference,
-  ): Discrepancy => ({
+  const waiting = (kind: keyof typeof WAITING, { object, audience, isByValues }: AccessDifference): Discrepancy => ({
     kind,
     target: name,
     object,
-    message,
+    message: WAITING[kind][isByValues ? 'values' : 'rules'],
     who: () => remember(spelled, audience, () => usersOf(audience.logins)),
     givesMore: kind === 'revocation_waiting',
   });
@@ -90,13 +97,11 @@ async function discrepanciesOf(opened: Opened, isSeen: boolean): Promise<Discrep
       reported('The engine refused this part of a rollout.', fault, true),
     ),
     ...withheld.map((report) => reported('The engine gives less than the policies do.', report, false)),
-    ...losses.map((loss) =>
-      waiting('revocation_waiting', 'Access was taken away, and the engine still gives it.', loss),
-    ),
+    ...losses.map((loss) => waiting('revocation_waiting', loss)),
     ...(uncertainty === undefined
       ? []
       : [{ kind: 'unconfirmed', target: name, object: catalog, message: unconfirmed, givesMore: true } as const]),
-    ...gains.map((gain) => waiting('gain_waiting', 'The engine gives less until someone rolls out.', gain)),
+    ...gains.map((gain) => waiting('gain_waiting', gain)),
   ];
 }
 

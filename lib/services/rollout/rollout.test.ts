@@ -36,8 +36,9 @@ import {
   verifyTarget,
 } from '.';
 import { inTurn, openTarget } from './opening';
+import { allDiscrepancies } from './discrepancies';
 import { driftOf } from './drift';
-import { listTargets, pendingRolloutOf, targetSummary, touchedBy, troubledTargets } from './summary';
+import { listTargets, pendingRolloutOf, targetSummary, touchedBy, troubledTargets, waitingForValues } from './summary';
 import { noteOwed } from './written';
 
 describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
@@ -60,6 +61,38 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
     expect(await reads()).toBe('a');
     await roll();
     expect(await reads()).toBe('ab');
+  });
+
+  test('a lost value goes at once, a gained one waits, and an end date takes the rest', async () => {
+    const own = { filter: "has_attribute('number', id)", subjects: { everyone: true } };
+    const { url, roll, status, write, requester, reads } = await world([
+      allow('ann_reads', ANN, 'open'),
+      { name: 'own', policyType: 'system_row_filter', content: own, bindings: [{ tag: 'open' }] },
+    ]);
+    await query(url, 'INSERT INTO a VALUES (1), (2), (3)');
+    const scheduler = new Scheduler(store);
+    async function after(value) {
+      await write({ op: 'user.update', name: ANN, value });
+      await scheduler.settle();
+      const client = new pg.Client(url);
+      await client.connect();
+      await client.query(`SET ROLE ${ANN}`);
+      const { rows } = await client.query('SELECT id FROM a ORDER BY id').finally(() => client.end());
+      return [rows.map(({ id }) => id).join(), (await status()).standing];
+    }
+    await write({ op: 'user.update', name: ANN, value: { attributes: { number: ['1', '2'] } } });
+    await roll();
+    expect(await after({ attributes: { number: ['1', '2'], floor: ['3'] } })).toEqual(['1,2', 'current']);
+    expect(await after({ attributes: { number: ['2', '3'] } })).toEqual(['2', 'pending']);
+    expect([await waitingForValues(await requester(), 't'), await allDiscrepancies(await requester())]).toMatchObject([
+      1,
+      [{ kind: 'gain_waiting', object: 'db.public.a', message: expect.stringContaining('attributes have changed') }],
+    ]);
+    await roll();
+    expect(await after({ validUntil: formatTime(SOON) })).toEqual(['2,3', 'current']);
+    travelTo(SOON + 1000);
+    await scheduler.settle();
+    expect([await reads(), (await status()).rolledOut.cause]).toEqual(['', 'time']);
   });
 
   test('only the statements that were shown run', async () => {

@@ -3,10 +3,11 @@ import type { Rights } from '../../changes';
 import type { StateAt } from '../../engine';
 import { byText } from '../../model/names';
 import type { Compiled, TargetSummary } from '../../model/targets';
-import { compact } from '../../model/values';
+import { compact, distinct } from '../../model/values';
 import { shownLogin, type Store } from '../../store';
 import { nextChange } from '../../targets/intended';
 import type { Requester } from '../requester';
+import { waitingOn } from './approved';
 import { preview } from './compile';
 import { mayRollOut, maySee, type Opened, openTarget, visibleTargets } from './opening';
 import { digestAt, mappingIn, sourceIn } from './source';
@@ -77,6 +78,14 @@ export async function pendingRolloutOf(
   previews.set(key, made);
   setTimeout(() => previews.get(key)?.at === at && previews.delete(key), PREVIEW_MS).unref();
   return made;
+}
+
+/** How many logins wait for a rollout, if all that they wait for is their new values of attributes. Otherwise 0. */
+export async function waitingForValues(requester: Requester, name: string): Promise<number> {
+  const { gains, losses } = await waitingOn(await openTarget(requester, name), Date.now());
+  const all = [...gains, ...losses];
+  if (!all.every(({ isByValues }) => isByValues)) return 0;
+  return new Set(distinct(all.map(({ audience }) => audience)).flatMap(({ logins }) => logins)).size;
 }
 
 export const targetSummary = async (requester: Requester, name: string): Promise<TargetSummary> =>

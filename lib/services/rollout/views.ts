@@ -16,7 +16,7 @@ import { filtered, listParams, mapPage, type Page, pageNumber, paged, type Searc
 import { PlanSource, sidesFor } from '../plans/source';
 import { view, type View } from '../view';
 import { driftOf } from './drift';
-import { listTargets, pendingRolloutOf, targetSummary, touchedBy } from './summary';
+import { listTargets, pendingRolloutOf, targetSummary, touchedBy, waitingForValues } from './summary';
 
 const SIZE = 10;
 const STEPS = 50;
@@ -74,6 +74,7 @@ export const pendingRollout = view(
       skipped: skipped.length,
       reports: reports.length,
       viewSchemas: viewSchemas.length,
+      waitingForValues: asked.remove ? 0 : await waitingForValues(requester, asked.name),
     };
   },
 );
