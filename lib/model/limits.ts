@@ -115,6 +115,9 @@ export const LIMITS = {
   /** The rules of one Trino target; and how many it can have before a rollout warns that they are slow. */
   trinoRulesBytes: 64 * 2 ** 20,
   quickTrinoRules: 10_000,
+  /** What listing people's values may add to those rules before the values go to a table, and what that table holds. */
+  trinoListedBytes: 2 ** 20,
+  trinoValuesBytes: 24 * 2 ** 20,
   /** The rules of all the targets that share one file. */
   trinoFileBytes: 256 * 2 ** 20,
   /** How long a rollout waits for another to finish with the rules file. */

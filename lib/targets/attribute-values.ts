@@ -13,8 +13,10 @@ import { type LoginAccess, outcomesFrom, partsOf, split } from './outcomes';
 /** By attribute and then by login, both in order. A login that has no value is left out. */
 export type AttributeValues = ReadonlyMap<string, ReadonlyMap<string, readonly string[]>>;
 
+const NO_VALUES: readonly string[] = [];
+
 export const listIn = (values: AttributeValues | undefined, attribute: string, login: string): readonly string[] =>
-  values?.get(attribute)?.get(login) ?? [];
+  values?.get(attribute)?.get(login) ?? NO_VALUES;
 
 /** The logins on whose access an attribute has each effect. */
 type Affected = Record<Effect, UserSet>;

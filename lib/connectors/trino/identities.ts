@@ -13,16 +13,16 @@ export const digest = (text: string): string => createHash('sha256').update(text
 export interface ServiceUsers {
   /** Lists the tables, and reads them whole, for `verify` to compare with. */
   readonly reader: string;
-  /** Lets a filter name a hidden column, and a mask read the key. It runs no query, and nobody may impersonate it. */
+  /** Lets a filter name a hidden column, and lets filters and masks read the key and the values. It runs no query, and nobody may impersonate it. */
   readonly filter: string;
   /** Has the views and not their tables, which shows the views that read with their owner's rights. */
   readonly viewer: string;
-  /** Stores the key of the `HASH` mask. It can be impersonated only under rules that keep that key from everyone else. */
+  /** Stores the key of the `HASH` mask, and attribute values. It can be impersonated only under rules that keep those from everyone else. */
   readonly keeper: string;
   /** Has nothing, like any name that no user maps to. */
   readonly stranger: string;
-  /** Can be impersonated only while the rules with this fingerprint are loaded. */
-  version(fingerprint: string): string;
+  /** Can be impersonated only while the rules with this fingerprint, or that name this table of values, are loaded. */
+  readonly version: (fingerprint: string) => string;
 }
 
 export function identitiesFor(catalog: string): ServiceUsers {

@@ -66,6 +66,9 @@ export class Bypasses {
       drift.push(found('can call the table function system.query, which reads round every rule'));
     if (this.compiled.key && (await can(`SELECT ${this.compiled.key}`)))
       drift.push({ ...found('can read the key of the HASH mask'), severity: 'error' });
+    const { valueTable } = this.compiled;
+    if (valueTable && (await can(`SELECT vals FROM ${valueTable.table}`)))
+      drift.push({ ...found("can read other people's attribute values"), severity: 'error' });
     return drift;
   }
 

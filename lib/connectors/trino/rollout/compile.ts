@@ -9,11 +9,13 @@ import { digest, identitiesFor, RESERVED } from '../identities';
 import { trinoText } from '../session';
 import type { EngineTable } from './catalog';
 import { NO_PROCEDURES } from './guards';
+import { listing, lookingUp, splitterBy } from './has-attribute';
 import { type Hashing, NO_KEY } from './key';
-import { bodyOf, type Limits, limitsOf } from './limits';
+import { bodyOf, type Given, type Limits, limitsOf } from './limits';
 import type { Matching, Pair } from './match';
 import { anyOf, exactly } from './patterns';
 import { impersonationRules, NO_ROWS, type TargetRules, type TrinoRule, viewerRule } from './rules';
+import { type ValueRows, valueRowsOf } from './value-table';
 
 export interface CompiledRules extends Matching {
   readonly part: TargetRules;
@@ -21,6 +23,8 @@ export interface CompiledRules extends Matching {
   readonly fingerprint: string;
   /** SQL for the key of the `HASH` mask, if Trino has it. */
   readonly key?: string;
+  /** The table of attribute values, if the rules name one. */
+  readonly valueTable?: ValueRows;
 }
 
 /** Logins, and the tables on which they have one and the same decision. */
@@ -89,7 +93,13 @@ const CAVEATS: readonly (readonly [applies: (pair: Pair, access: Access, limits:
 const noteOn = (words: string, tables: ReadonlySet<string>): string =>
   `${words}. This concerns ${counted(tables.size, 'table')}: ${listed([...tables].map(quote), 3)}.`;
 
-function* groupsOf(pairs: readonly Pair[], filterUser: string, hashing: Hashing, reports: FoundDrift[]): Task<Group[]> {
+function* groupsOf(
+  pairs: readonly Pair[],
+  filterUser: string,
+  given: Given,
+  hashing: Hashing,
+  reports: FoundDrift[],
+): Task<Group[]> {
   const keyless = new Set<string>();
   const groups = new Map<string, Group>();
   const caveats = new Map<string, Set<string>>();
@@ -98,7 +108,7 @@ function* groupsOf(pairs: readonly Pair[], filterUser: string, hashing: Hashing,
     const losing = new Map<string, (readonly string[])[]>();
     for (const access of pair.ours.outcomes) {
       const { audience } = access;
-      const limits = limitsOf(pair, access, { user: 'current_user', key: hashing.key });
+      const limits = limitsOf(pair, access, given);
       if (limits.lacksKey) keyless.add(object);
       const key = `${audience.id} ${JSON.stringify(bodyOf(pair, access, limits, filterUser))}`;
       const group = groups.get(key);
@@ -124,24 +134,56 @@ function* groupsOf(pairs: readonly Pair[], filterUser: string, hashing: Hashing,
   return [...groups.values()];
 }
 
-const tooLarge = (catalog: string): Refusal =>
+const BY_TAG = 'Each table with owners or grants of its own needs rules of its own: give access by tag or by schema';
+
+const tooLarge = (catalog: string, advice = BY_TAG): Refusal =>
   new Refusal(
     'invalid',
-    `The rules for ${quote(catalog)} take more than ${mebibytes(LIMITS.trinoRulesBytes)}, which Trino would have to read at every refresh. Each table with owners or grants of its own needs rules of its own: give access by tag or by schema.`,
+    `The rules for ${quote(catalog)} take more than ${mebibytes(LIMITS.trinoRulesBytes)}, which Trino would have to read at every refresh. ${advice}.`,
   );
 
-/** No two rules for users match the same login and table, so their order means nothing. The last rule refuses the rest. */
+/**
+ * No two rules for users match the same login and table, so their order means nothing. The last rule refuses the rest.
+ * `noValueTable` says why Trino cannot hold a table of values, and makes the rules list them however many they are.
+ */
 export function* compile(
   intended: Intended,
   matching: Matching,
   { catalog, login }: Pick<TargetRules, 'catalog' | 'login'>,
   hashing = NO_KEY,
+  noValueTable?: string,
 ): Task<CompiledRules> {
   const { key } = hashing;
   const identities = identitiesFor(catalog);
   const whole = { catalog: exactly(catalog) };
   const reports = [...matching.reports];
-  const groups = yield* groupsOf(matching.pairs, identities.filter, hashing, reports);
+  const valueRows = yield* valueRowsOf(catalog, intended.attributes);
+  const given = { user: 'current_user', key, hasAttribute: lookingUp(valueRows.table) };
+  const groups = yield* groupsOf(matching.pairs, identities.filter, given, hashing, reports);
+
+  const byValues = splitterBy(intended.attributes);
+  // Each further set of values repeats a group's rules, with its own lists in them.
+  let listedBytes = 0;
+  for (const { audience, access, limits, pairs } of groups.filter(({ limits }) => limits.attributes.length > 0)) {
+    const places = placesOf(pairs.map(({ theirs }) => theirs));
+    const body = bodyOf(pairs[0], access, limitsOf(pairs[0], access, { ...given, hasAttribute: () => '' }), '');
+    const repeated = JSON.stringify(places).length + places.length * JSON.stringify(body).length;
+    for (const [at, { characters }] of byValues(audience, limits.attributes).entries())
+      listedBytes += places.length * characters + (at > 0 ? repeated : 0);
+    yield;
+  }
+  const isCrowded = listedBytes > LIMITS.trinoListedBytes;
+  const valueTable = isCrowded && noValueTable === undefined ? valueRows : undefined;
+  const advice = isCrowded && !valueTable ? `They list each user's attribute values. ${noValueTable}` : undefined;
+  if (advice && listedBytes > LIMITS.trinoRulesBytes) throw tooLarge(catalog, advice);
+  if (advice) {
+    const message = `The rules are large, which makes queries slower. ${advice}.`;
+    reports.push({
+      severity: 'warning',
+      cause: { title: "The rules list many people's values", cure: advice },
+      message,
+    });
+  }
 
   const rules: TrinoRule[] = [];
   let bytes = 0;
@@ -156,21 +198,33 @@ export function* compile(
       const body = bodyOf(pairs[0], access, limits, identities.filter);
       for (const place of user === false ? [] : places) {
         const rule = { user, ...whole, ...place, ...body };
-        if ((bytes += JSON.stringify(rule).length) > LIMITS.trinoRulesBytes) throw tooLarge(catalog);
+        if ((bytes += JSON.stringify(rule).length) > LIMITS.trinoRulesBytes) throw tooLarge(catalog, advice);
         rules.push(rule);
       }
     };
-    const everyone = (): string | false => remember(patterns, audience, () => patternOf(audience.logins));
-    if (!limits.usesUser) add(everyone(), limits);
-    for (const [logins, user] of limits.usesUser ? byUserSql(intended, audience.logins) : []) {
-      add(patternOf(logins), limitsOf(pairs[0], access, { user, key }));
-      if (user !== undefined) continue;
-      const tables = new Set(pairs.map(({ ours }) => ours.fullName));
-      const words =
-        'A login that users share has no current_user, so a filter with it shows no rows, and a mask gives NULL';
-      reports.push({ severity: 'error', cause: INEXPRESSIBLE, logins, message: noteOn(words, tables) });
+    const isListed = limits.attributes.length > 0 && !valueTable;
+    if (!limits.usesUser && !isListed) {
+      add(
+        remember(patterns, audience, () => patternOf(audience.logins)),
+        limits,
+      );
+      yield;
+      continue;
     }
-    yield;
+    const shared: string[] = [];
+    for (const { logins: alike } of isListed ? byValues(audience, limits.attributes) : [audience]) {
+      const hasAttribute = isListed ? listing(intended.attributes, alike[0] ?? '') : given.hasAttribute;
+      for (const [logins, user] of limits.usesUser ? byUserSql(intended, alike) : [[alike, given.user] as const]) {
+        add(patternOf(logins), limitsOf(pairs[0], access, { user, key, hasAttribute }));
+        if (user === undefined) shared.push(...logins);
+      }
+      yield;
+    }
+    if (shared.length === 0) continue;
+    const tables = new Set(pairs.map(({ ours }) => ours.fullName));
+    const words =
+      'A login that users share has no current_user, so a filter with it shows no rows, and a mask gives NULL';
+    reports.push({ severity: 'error', cause: INEXPRESSIBLE, logins: shared, message: noteOn(words, tables) });
   }
 
   const loginsOf = (chosen: readonly Group[]): Set<string> => {
@@ -204,6 +258,14 @@ export function* compile(
   ];
   const fingerprint = digest(JSON.stringify([catalogs, tables]));
   const theirs = intended.logins.filter((name) => !isOurs(name, login));
-  const impersonation = impersonationRules(catalog, login, [identities.version(fingerprint), ...theirs]);
-  return { ...matching, reports, fingerprint, key, part: { catalog, login, catalogs, tables, impersonation } };
+  const versions = valueTable ? [fingerprint, valueTable.name] : [fingerprint];
+  const impersonation = impersonationRules(catalog, login, [...versions.map(identities.version), ...theirs]);
+  return {
+    ...matching,
+    reports,
+    fingerprint,
+    key,
+    valueTable,
+    part: { catalog, login, catalogs, tables, impersonation },
+  };
 }

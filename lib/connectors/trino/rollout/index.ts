@@ -19,6 +19,7 @@ import { KEY_CATALOG, KeyTable, NO_KEY } from './key';
 import { match } from './match';
 import { closedPart, compose, type TargetRules, printRules } from './rules';
 import { withSpellings } from './spelling';
+import { ValueTables } from './value-table';
 import { decisionsOn, notGoverned, Verifier } from './verify';
 
 export interface TrinoDriverOptions extends TrinoOptions {
@@ -51,6 +52,7 @@ export function trinoDriver(target: Target, options: TrinoDriverOptions = {}): D
   if (catalog === KEY_CATALOG) throw new Refusal('invalid', `${quote(catalog)} on ${url} is for Tagwarden's own keys.`);
   const { reader } = identitiesFor(catalog);
   const keyTable = new KeyTable(session, catalog, target);
+  const valueTables = new ValueTables(session, catalog);
   /** If Trino loads our first rules between a survey and its preview, the preview sees views that the survey did not. */
   let wasSurveyedEarly = false;
 
@@ -70,9 +72,13 @@ export function trinoDriver(target: Target, options: TrinoDriverOptions = {}): D
     const matching = await runInSlices(match(intended.tables, tables), options.signal);
     const { unspelled, ...spelled } = await withSpellings(session, catalog, matching, user);
     const hashing = spelled.pairs.some(({ ours }) => usesHash(ours)) ? await keyTable.ensure() : NO_KEY;
-    const result = await runInSlices(compile(intended, spelled, { catalog, login }, hashing), options.signal);
+    const rules = (noValueTable?: string): Promise<CompiledRules> =>
+      runInSlices(compile(intended, spelled, { catalog, login }, hashing, noValueTable), options.signal);
+    const first = await rules();
+    const { isEarly, advice } = first.valueTable ? await valueTables.ensure(first.valueTable) : {};
+    const result = advice === undefined ? first : await rules(advice);
     const isPartial = (!user || withoutViews) && unspelled + result.missing.length > 0;
-    return { ...result, needsRules: isPartial || Boolean(hashing.isEarly) };
+    return { ...result, needsRules: isPartial || Boolean(hashing.isEarly ?? isEarly) };
   }
 
   async function preview(intended: Intended): Promise<Rollout> {
@@ -106,14 +112,15 @@ export function trinoDriver(target: Target, options: TrinoDriverOptions = {}): D
     },
     async fingerprint() {
       const listing = await listingNow();
-      const [tables, columns, views, hashing] = await Promise.all([
+      const [tables, columns, views, hashing, hasValues] = await Promise.all([
         listing.tables(),
         listing.columns('checksum(ROW(ordinal_position, column_name, data_type))'),
         readStoredViews(listing),
         keyTable.look(),
+        valueTables.isInUse(),
       ]);
       const lines = [...tables, ...columns.rows, ...views].map((row) => JSON.stringify(row)).sort();
-      return hashOf([listing.user, hashing, lines]);
+      return hashOf([listing.user, hashing, lines, ...(hasValues ? ['values'] : [])]);
     },
     preview,
     apply: async (intended, approve) => approved(await preview(intended), approve),

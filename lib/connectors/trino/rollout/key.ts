@@ -10,6 +10,8 @@ import { trinoErrorOf, trinoName, type TrinoSession, trinoText } from '../sessio
 
 export const KEY_CATALOG = 'tagwarden_keys';
 
+export const ADD_KEY_CATALOG = `put connector.name=memory in etc/catalog/${KEY_CATALOG}.properties on each node, and restart Trino`;
+
 /** The names of a catalog's tables in that one begin so. */
 export const keyPrefix = (catalog: string): string => `key_${digest(catalog)}_`;
 
@@ -52,7 +54,7 @@ export class KeyTable {
       if (!trinoErrorOf(error)) throw error;
       if (trinoErrorOf(error) !== 'CATALOG_NOT_FOUND') return undefined;
       return {
-        advice: `Trino needs a place for its key: put connector.name=memory in etc/catalog/${KEY_CATALOG}.properties on each node, and restart Trino`,
+        advice: `Trino needs a place for its key: ${ADD_KEY_CATALOG}`,
       };
     }
   }

@@ -2,12 +2,14 @@ import { byText } from '../../../model/names';
 import { distinct, quote } from '../../../model/values';
 import type { Mask } from '../../../model/vocabulary';
 import type { Access } from '../../../targets/intended';
-import { type EngineColumn, printFilter, printMask } from '../../../targets/sql';
+import { type EngineColumn, printFilter, printMask, type Querier } from '../../../targets/sql';
 import { keyedDialect, trinoDialect } from '../dialect';
 import { RAW_COLUMNS } from '../listing';
 import { trinoName } from '../session';
 import { fold } from './catalog';
 import { countGuard, namesGuard, NO_PROCEDURES, NO_STATISTICS, orderGuard } from './guards';
+import type { HasAttribute } from './has-attribute';
+import { KEY_CATALOG } from './key';
 import type { Pair } from './match';
 import type { TrinoRule } from './rules';
 
@@ -17,10 +19,10 @@ export interface Limits {
   /** Conditions that close the table once its columns are not those that these limits were made for. */
   readonly guards: readonly string[];
   readonly masks: ReadonlyMap<string, string>;
-  /** The columns whose masks read the key. */
-  readonly hashed: ReadonlySet<string>;
   readonly denied: readonly string[];
   readonly usesUser: boolean;
+  /** The attributes that the filter and the masks read. */
+  readonly attributes: readonly string[];
   /** A `HASH` mask gives NULL, as Trino does not have the key. */
   readonly lacksKey: boolean;
   /** Sentences on where this is less than the simulator gives. */
@@ -31,6 +33,7 @@ export interface Limits {
 export interface Given {
   /** The Tagwarden user's name, if the login has just one. */
   readonly user?: string;
+  readonly hasAttribute: HasAttribute;
   /** The key of the `HASH` mask, if Trino has it. */
   readonly key?: string;
 }
@@ -61,7 +64,7 @@ function guardsOf(pair: Pair, access: Access, restricted: readonly string[]): st
   ];
 }
 
-export function limitsOf(pair: Pair, access: Access, { user, key }: Given): Limits {
+export function limitsOf(pair: Pair, access: Access, { user, key, hasAttribute }: Given): Limits {
   const { ours, theirs, columns } = pair;
   const dialect = key === undefined ? trinoDialect : keyedDialect(key);
   const table = quote(ours.fullName);
@@ -72,15 +75,23 @@ export function limitsOf(pair: Pair, access: Access, { user, key }: Given): Limi
     access.read ? theirs.columns.map(({ name }) => name).filter((name) => !readable.has(fold(name))) : [],
   );
 
+  const attributes = new Set<string>();
+  const querier: Querier = {
+    user,
+    hasAttribute(attribute, text) {
+      attributes.add(attribute);
+      return hasAttribute(attribute, text);
+    },
+  };
   const printed =
-    access.filter === null ? undefined : printFilter(dialect, access.filter, [...columns.values()], { user });
+    access.filter === null ? undefined : printFilter(dialect, access.filter, [...columns.values()], querier);
   if (printed?.problem)
     losses.push(
       `Trino cannot apply the filter ${quote(access.filter)} to ${table}, so it shows no rows: ${printed.problem}.`,
     );
   let usesUser = printed?.usesUser ?? false;
 
-  const [masks, hashed] = [new Map<string, string>(), new Set<string>()];
+  const masks = new Map<string, string>();
   let lacksKey = false;
   for (const [name, meant] of access.masks) {
     const column = readable.get(fold(name));
@@ -90,8 +101,7 @@ export function limitsOf(pair: Pair, access: Access, { user, key }: Given): Limi
     if (isHash && access.write)
       losses.push(`A writer of ${table} could hash a guess, so for them the mask of ${quote(name)} gives NULL.`);
     else if (isHash && key === undefined) lacksKey = true;
-    else if (isHash) hashed.add(column.name);
-    const masked = printMask(dialect, mask, column, [...columns.values()], { user });
+    const masked = printMask(dialect, mask, column, [...columns.values()], querier);
     masks.set(column.name, masked.sql);
     usesUser ||= masked.usesUser;
     const length = cutTo(mask, column);
@@ -104,32 +114,42 @@ export function limitsOf(pair: Pair, access: Access, { user, key }: Given): Limi
   const guards = guardsOf(pair, access, restricted);
   // A column that Trino does not list now may be back before the next rollout.
   for (const name of [...access.hidden, ...access.masks.keys()]) if (!columns.has(fold(name))) denied.add(fold(name));
-  return { filter: printed?.sql, guards, masks, hashed, denied: [...denied], usesUser, lacksKey, losses };
+  return {
+    filter: printed?.sql,
+    guards,
+    masks,
+    denied: [...denied],
+    usesUser,
+    attributes: [...attributes],
+    lacksKey,
+    losses,
+  };
 }
 
 /** A rule's privileges, filter and columns. Trino checks what a filter or mask may not show as `filterUser`. */
 export function bodyOf(pair: Pair, access: Access, limits: Limits, filterUser: string): TrinoRule {
   const { ours, theirs, columns, spellings } = pair;
   const { read, write } = access;
-  const { filter, guards, masks, hashed, denied } = limits;
+  const { filter, guards, masks, denied } = limits;
   const environment = { user: filterUser };
+  const unreadable = [KEY_CATALOG, ...denied].map((name) => trinoName(name));
+  const readsMore = (sql = ''): boolean => unreadable.some((name) => sql.includes(name));
   const raw = restrictsColumns(access) || denied.length > 0 ? RAW_COLUMNS : [];
   // An old snapshot has the columns of its time.
   const former = read && !theirs.isView ? (ours.formerColumns ?? []).map(fold) : [];
   const unlisted = [...raw, ...former].filter((name) => !columns.has(name));
   const rules = [
-    ...[...masks].map(([name, mask]) => ({ name, mask, ...(hashed.has(name) && { mask_environment: environment }) })),
+    ...[...masks].map(([name, mask]) => ({ name, mask, ...(readsMore(mask) && { mask_environment: environment }) })),
     ...distinct([...denied, ...unlisted]).map((name) => ({ name, allow: false })),
   ].flatMap((rule) =>
     distinct([rule.name, ...(spellings?.get(fold(rule.name)) ?? [])]).map((name) => ({ ...rule, name })),
   );
   const conditions = filter === 'FALSE' ? [filter] : [...(filter ? [filter, NO_STATISTICS] : []), ...guards];
   if (conditions.length === 0 && !write) conditions.push(NO_PROCEDURES);
-  const namesDenied = guards.length > 0 || denied.some((name) => filter?.includes(trinoName(name)));
   return {
     privileges: [...(read ? ['SELECT'] : []), ...(write ? ['INSERT', 'UPDATE', 'DELETE'] : [])],
     ...(conditions.length > 0 && { filter: conditions.join(' AND ') }),
-    ...(namesDenied && { filter_environment: environment }),
+    ...((guards.length > 0 || readsMore(filter)) && { filter_environment: environment }),
     ...(rules.length > 0 && { columns: rules.sort((a, b) => byText(a.name, b.name)) }),
   };
 }

@@ -1,9 +1,10 @@
 import { isRefusal, Refusal } from '../../../model/faults';
 import { isEqual, listed, quote } from '../../../model/values';
-import type { Access } from '../../../targets/intended';
+import { type Access, type Intended, onlyUser } from '../../../targets/intended';
 import { identitiesFor } from '../identities';
 import { trinoErrorOf, trinoName, trinoText, type TrinoSession, VALIDATE } from '../session';
 import type { CompiledRules } from './compile';
+import { listing } from './has-attribute';
 import { type Limits, limitsOf } from './limits';
 import type { Pair } from './match';
 
@@ -38,19 +39,21 @@ export class Probe {
   private readonly reader: string;
   private readonly limits: Limits;
 
-  /** `user` is the Tagwarden user who has the login, if just one has. */
+  /** What is expected always lists the login's values, so that a table of values is checked too. */
   constructor(
     private readonly session: TrinoSession,
     { part: { catalog }, key }: CompiledRules,
     private readonly pair: Pair,
     private readonly access: Access,
     private readonly login: string,
-    user: string | undefined,
+    intended: Intended,
   ) {
     this.from = trinoName(catalog, pair.theirs.schema, pair.theirs.name);
     this.table = quote(pair.ours.fullName);
     this.reader = identitiesFor(catalog).reader;
-    this.limits = limitsOf(pair, access, { user: user && `CAST(${trinoText(user)} AS varchar)`, key });
+    const name = onlyUser(intended, login);
+    const user = name && `CAST(${trinoText(name)} AS varchar)`;
+    this.limits = limitsOf(pair, access, { user, key, hasAttribute: listing(intended.attributes, login) });
   }
 
   async reading(): Promise<Mismatch[]> {

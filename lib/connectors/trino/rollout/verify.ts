@@ -4,14 +4,7 @@ import { isRefusal } from '../../../model/faults';
 import { LIMITS } from '../../../model/limits';
 import { remember } from '../../../model/maps';
 import { counted, listed, quote } from '../../../model/values';
-import {
-  type Access,
-  type Audience,
-  type Intended,
-  type IntendedTable,
-  loginsAlike,
-  onlyUser,
-} from '../../../targets/intended';
+import { type Access, type Audience, type Intended, type IntendedTable, loginsAlike } from '../../../targets/intended';
 import { isLimited, NO_ACCESS } from '../../../targets/outcomes';
 import { UNCHECKED, type FoundDrift } from '../../../targets/causes';
 import type { Verification } from '../../../targets/target';
@@ -135,7 +128,7 @@ export class Verifier {
     const where = { object: pair.ours.fullName, logins: [login] };
     const ask = async (): Promise<FoundDrift[]> => {
       if (!isSpare) this.unchecked++;
-      const probe = new Probe(this.session, this.compiled, pair, access, login, onlyUser(this.intended, login));
+      const probe = new Probe(this.session, this.compiled, pair, access, login, this.intended);
       const differences = [...(await probe.reading()), ...(isSpare ? [] : await probe.writing())];
       if (!isSpare) [this.checked, this.unchecked] = [this.checked + 1, this.unchecked - 1];
       return differences.map(({ clause, givesMore }) => ({

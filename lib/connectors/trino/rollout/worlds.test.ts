@@ -1,7 +1,8 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { allWorlds, canonicalRows, expectedOf, selectList } from '../../../../test/rollout-worlds';
 import { startTrino } from '../../../../test/trino';
 import { fill, placeOf, refusedOr, targetOn } from '../../../../test/trino-worlds';
+import { LIMITS } from '../../../model/limits';
 import { inTurns, trinoErrorOf, trinoName } from '../session';
 import { KEY_CATALOG } from './key';
 
@@ -9,7 +10,7 @@ const trino = await startTrino();
 const worlds = await allWorlds();
 
 /** Verified as well, which asks Trino several times as much. */
-const VERIFIED = 'world 1';
+const VERIFIED = ['world 1', 'world 1 with attributes'];
 
 const WRITING = { PERMISSION_DENIED: 'no', NOT_SUPPORTED: 'not through masks', TYPE_MISMATCH: 'yes' };
 
@@ -55,22 +56,32 @@ describe.skipIf(!trino)('on a real Trino, every user gets the rows that the simu
     for (const { name, tables } of catalogs) await fill(trino, name, tables);
     const targets = catalogs.map(({ name, mapping }) => targetOn(trino, name, mapping));
     await trino.createCatalog(KEY_CATALOG);
-    for (const target of targets) if ((await target.rollOut(world)).isProvisional) await target.rollOut(world);
 
-    await inTurns(world.users, async (user) => {
-      const rows = await trino.query(
-        'SELECT table_cat, table_schem, table_name FROM system.jdbc.tables',
-        user.login ?? user.name,
-      );
-      const listed = new Set(rows.map((names) => trinoName(...names)));
-      for (const catalog of catalogs) await compare(world, catalog, user, listed);
-    });
-    for (const target of targets) {
-      expect((await target.rollOut(world)).changed).toBe(false);
-      if (world.name !== VERIFIED) continue;
-      const { checked, drift } = await target.verify(world);
-      expect(drift.filter(({ severity }) => severity === 'error')).toEqual([]);
-      expect(checked).toBeGreaterThan(0);
+    async function rollOutAndCompare(given) {
+      for (const target of targets) if ((await target.rollOut(given)).isProvisional) await target.rollOut(given);
+      await inTurns(given.users, async (user) => {
+        const rows = await trino.query(
+          'SELECT table_cat, table_schem, table_name FROM system.jdbc.tables',
+          user.login ?? user.name,
+        );
+        const listed = new Set(rows.map((names) => trinoName(...names)));
+        for (const catalog of catalogs) await compare(given, catalog, user, listed);
+      });
+      for (const target of targets) {
+        expect((await target.rollOut(given)).changed).toBe(false);
+        if (!VERIFIED.includes(given.name)) continue;
+        const { checked, drift } = await target.verify(given);
+        expect(drift.filter(({ severity }) => severity === 'error')).toEqual([]);
+        expect(checked).toBeGreaterThan(0);
+      }
     }
+    await rollOutAndCompare(world);
+    if (!world.moved) return;
+
+    // After the moves, the values come from a table, as those of many users do.
+    const { trinoListedBytes } = LIMITS;
+    onTestFinished(() => void Object.assign(LIMITS, { trinoListedBytes }));
+    Object.assign(LIMITS, { trinoListedBytes: 0 });
+    await rollOutAndCompare(world.moved);
   });
 });
