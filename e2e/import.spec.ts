@@ -213,6 +213,45 @@ withFullLog(
   },
 );
 
+test('attributes come from a sheet of people and from an entitlement table', async ({ me, page }) => {
+  test.skip(!findPostgres(), 'PostgreSQL is not installed.');
+  await me.signIn();
+  await choose(me, 'people.csv', 'User,Department,Desk,Salary,End Date', 'ana,Sales,D7,90000,01/02/2037', '');
+  await me.select('Import Desk as', 'Values of an attribute');
+  await me.fill('Attribute for Desk', 'desk');
+  await me.click('See the plan');
+  await expect(alertOf(me)).toContainText('"01/02/2037" may begin with the day or with the month');
+  await me.select('Order of dates in End Date', 'Day first: 31/01');
+  await me.click('See the plan');
+  const notes = me.card('Notes on the source');
+  await expect(notes).toContainText('department: gains "Sales". desk: gains "D7". Access ends after 1 Feb 2037.');
+
+  const postgres = await startPostgres();
+  try {
+    await withPostgres(postgres, ({ query }) =>
+      query("CREATE VIEW public.access AS SELECT 'ana' AS login, 'EU' AS region"),
+    );
+    await me.go('Import');
+    await me.click('Database');
+    await me.click('New connection');
+    await me.fill('Name', 'hr');
+    await me.fill('URL', postgres.url);
+    await me.click('Add entitlement table');
+    await me.fill('Table or view', 'public.access');
+    await me.fill('Column of users', 'login');
+    const column = me.dialog.getByLabel('Column', { exact: true });
+    await column.fill('regoin');
+    await me.click('Test and save');
+    await expect(me.dialog.getByRole('alert')).toContainText('Did you mean "region"?');
+    await column.fill('region');
+    await me.save('Test and save');
+    await me.click('See the plan');
+    await expect(notes).toContainText('region: gains "EU".');
+  } finally {
+    postgres.remove();
+  }
+});
+
 test.describe('under a mask', () => {
   const content = { mask: 'HASH', subjects: { everyone: true } };
   const mask = { name: 'hash_pii', policyType: 'system_column_mask', content, bindings: [{ tag: 'pii' }] };

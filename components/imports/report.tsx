@@ -61,13 +61,14 @@ const KINDS = [
 ] as const;
 
 export function NoteTable({ notes }: { notes: readonly Note[] }): ReactNode {
+  const isOfPeople = notes[0]?.kind === 'changed';
   return (
     <Table
       rows={notes}
       keyOf={(_, at) => at}
       columns={[
-        { head: 'Place', className: 'w-1/3', cell: ({ place }) => <Name>{place}</Name> },
-        { head: 'Reason', className: 'wrap-anywhere', cell: ({ reason }) => reason },
+        { head: isOfPeople ? 'Who' : 'Place', className: 'w-1/3', cell: ({ place }) => <Name>{place}</Name> },
+        { head: isOfPeople ? 'Change' : 'Reason', className: 'wrap-anywhere', cell: ({ reason }) => reason },
       ]}
     />
   );

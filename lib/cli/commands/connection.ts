@@ -32,7 +32,7 @@ function lineOf({
   catalog,
   entitlements = [],
 }: ConnectionSummary): string {
-  const tables = entitlements.map((table) => `\n  entitlements in ${entitlementsInWords(table)}`).join('');
+  const tables = entitlements.map((table) => `; entitlements in ${entitlementsInWords(table)}`).join('');
   const password = passwordVariable ? `password in ${passwordVariable}` : hasPassword ? 'password kept' : 'no password';
   return `${name}: ${ENGINES[kind].name} at ${url}, ${password}${catalog ? `, as the catalog ${catalog}` : ''}${tables}`;
 }

@@ -1,4 +1,5 @@
 import { fingerprint } from '../fingerprint';
+import { remember } from '../maps';
 
 /** The source name of an item that a person gave. */
 export const BY_HAND = '';
@@ -43,11 +44,23 @@ export const commentItem = (comment: string, column?: string): Item<never> => ({
   ref: fingerprint({ comment, column }),
 });
 
+/** Thousands of users have the same few hundred values, so they share each value's key. */
+const valueKeys = new Map<unknown, Map<string, string>>();
+const MOST_VALUE_KEYS = 50_000;
+let valueKeyCount = 0;
+
 /** The database holds these keys, so their form must stay. */
-export const keyOf = ({ list, ref, detail, column, kind }: Item<unknown>): string =>
-  detail === undefined && column === undefined
-    ? `${list} ${ref}`
-    : JSON.stringify([kind ?? list, ref, detail ?? null, column ?? null]);
+export function keyOf({ list, ref, detail, column, kind }: Item<unknown>): string {
+  if (detail === undefined && column === undefined) return `${list} ${ref}`;
+  const isValue = list === 'attributes' && detail !== undefined;
+  const known = isValue ? valueKeys.get(ref)?.get(detail) : undefined;
+  if (known !== undefined) return known;
+  const key = JSON.stringify([kind ?? list, ref, detail ?? null, column ?? null]);
+  if (!isValue) return key;
+  if (++valueKeyCount % MOST_VALUE_KEYS === 0) valueKeys.clear();
+  remember(valueKeys, ref, () => new Map()).set(detail, key);
+  return key;
+}
 
 /** The sources of each item, by the item's key. */
 export type Claims = ReadonlyMap<string, readonly string[]>;

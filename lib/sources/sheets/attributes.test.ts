@@ -56,6 +56,13 @@ describe('the other columns of a sheet of people', () => {
     expect(said(result)).toContainEqual(expect.stringContaining('"Risk, Audit and Law" is taken for several values'));
   });
 
+  it('do not take a formatted number in silence', async () => {
+    await expect(importOf('user,cost_center\nann,"4,100"\n')).rejects.toThrow('Write 4100 or 4; 100.');
+    const result = await importOf('user,cost_center,city\nann,4100.0,New\u00a0York\n');
+    expect(valuesOn(result.state, 'ann')).toEqual(['city=New York', 'cost_center=4100.0']);
+    expect(said(result)[0]).toContain('"4100.0" is a formatted number');
+  });
+
   it('go to a group only in a sheet of groups', async () => {
     expect(valuesOn((await importOf('group,region\nsales,EU\n')).state, 'group:sales')).toEqual(['region=EU']);
     const result = await importOf('user,group,region\n,sales,EU\n');

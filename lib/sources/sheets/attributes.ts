@@ -26,6 +26,8 @@ const USUAL = [
   ).split(' '),
 ];
 
+const FORMATTED_NUMBER = /^\d+\.0+$|^\d\.\d+e[+-]?\d+$|^\d{1,3}([. ]\d{3})+$/i;
+
 const isAmong = (names: readonly string[], name: string): boolean => names.some((one) => keyOf(one) === keyOf(name));
 
 /** The attribute that a header stands for, if it is a known or a usual one. `Regions` and `Region 2` are `region`. */
@@ -45,8 +47,13 @@ export function attributeFor(header: string, known: readonly string[]): string |
 }
 
 function valuesIn(sheet: SheetReader, attribute: string, cell: string): string[] {
+  if (/^[\w-]+$/.test(cell)) return [cell];
+  if (/^[1-9]\d{0,2}(,\d{3})+$/.test(cell)) {
+    const ways = `Write ${cell.replaceAll(',', '')} or ${cell.replaceAll(',', '; ')}.`;
+    return sheet.fault(`${quote(cell)} may be one value of ${quote(attribute)} or several. ${ways}`) ?? [];
+  }
   // PostgreSQL writes an array in braces, and JSON quotes each entry.
-  const list = cell.replace(/^\{(.*)\}$/s, '[$1]');
+  const list = cell.replace(/^\{(.*)\}$/s, '[$1]').replace(/[\u00a0\u202f]/g, ' ');
   if (!list.includes(',')) return listIn(list);
   if (isAmong(OF_PEOPLE, attribute)) return namesIn(sheet, list);
   const isByCommas = list.startsWith('[') || !(/[;|\r\n]/.test(list) || isAmong(WITH_COMMAS, attribute));
@@ -66,6 +73,12 @@ export function attributesInRow(sheet: SheetReader): AttributeMention[] {
   return sheet.columns('attribute').flatMap((column) => {
     const [name, cell] = [column.attribute ?? column.header, sheet.at(column)];
     const values = isBlank(cell) ? [] : valuesIn(sheet, name, cell);
+    for (const value of values)
+      if (FORMATTED_NUMBER.test(value) || value.normalize('NFKC') !== value.normalize())
+        sheet.warnOnce(
+          `${quote(value)} is a formatted number or holds a look-alike character. Rows are compared with it as it is.`,
+          `format of ${name}`,
+        );
     return values.map((value) => ({ name, value, place }));
   });
 }

@@ -14,6 +14,7 @@ export const listIn = (cell: string, separator = /[,;|\r\n]/): string[] =>
 
 /** As `listIn`, but "Smith, John" and "CN=Sales,OU=Groups" are one name each. */
 export function namesIn(sheet: SheetReader, cell: string): string[] {
+  if (/^[\w.@-]+$/.test(cell)) return [cell];
   return listIn(cell.replace(/(["']),\s*\1/g, '$1;$1'), /[;|\r\n]/).flatMap((entry) => {
     const parts = pieces(entry, /,/);
     if (parts.length < 2) return parts;
