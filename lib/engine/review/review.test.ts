@@ -94,7 +94,7 @@ describe('broken checks', () => {
         {
           op: 'guardrail.update',
           name: 'addresses',
-          value: { except: { roles: ['hr'], matching: [{ roles: ['staff'] }] } },
+          value: { except: { roles: ['hr'], groups: ['audit'], users: ['zed'], matching: [{ roles: ['staff'] }] } },
         },
       ],
     ],
