@@ -18,7 +18,10 @@ async function visitor(browser, at = server) {
 
 test.beforeAll(async ({ browser }) => {
   provider = await startProvider();
-  server = await startServer({ bundle: 'cases/certified-finance.yaml', env: provider.env });
+  server = await startServer({
+    bundle: 'cases/certified-finance.yaml',
+    env: { ...provider.env, TAGWARDEN_OIDC_ATTRIBUTE_CLAIMS: 'region=sales_regions' },
+  });
   provider.allow(server.url);
   admin = await visitor(browser);
   await admin.signInByForm();
@@ -167,11 +170,15 @@ test("sign-in through OIDC brings a group's role, and leaving the group takes it
   await expect(zoe.page.getByRole('row', { name: 'lakehouse.finance.orders' })).toContainText('Allowed');
   expect(await reason()).toBe('ALLOWED');
 
-  provider.people.set('u-1', { preferred_username: 'renamed', groups: ['finance'] });
+  provider.people.set('u-1', { preferred_username: 'renamed', groups: ['finance'], sales_regions: ['de', 'fr'] });
   await signOn(zoe, 'u-1');
   expect(await reason()).toBe('NO_TRAVERSAL');
+  await open(admin, 'people?kind=user&name=Zoë');
+  await expect(admin.card('Attributes')).toContainText('regiondefrfrom single sign-on');
   await open(admin, 'changes?tab=history');
-  await expect(admin.page.getByRole('row', { name: 'Synced the groups of Zoë' })).toContainText('single sign-on');
+  await expect(admin.page.getByRole('row', { name: 'Synced the groups and attributes of Zoë' })).toContainText(
+    'single sign-on',
+  );
 });
 
 test('a group keeps its members while the claim is absent or not understood, and follows its claim value @thorough', async ({

@@ -5,7 +5,7 @@ import { Badge } from '@/components/ui/badge';
 import type { EntityKind } from '@/lib/model/change';
 import type { Intent } from '@/lib/services/access/authority';
 import type { Ref } from '@/lib/services/refs';
-import type { Relation } from '@/lib/services/catalog/related';
+import type { RelatedRow, Relation } from '@/lib/services/catalog/related';
 import { Row, RowsCard, useList } from './lists';
 import { NameLink } from './name-link';
 
@@ -20,31 +20,39 @@ interface RelatedCardProps {
   readonly removal?: { intent(ref: Ref): Intent; write(ref: Ref): Confirmation };
 }
 
+export function RelatedLine({ of: { ref, note, via }, children }: { of: RelatedRow; children?: ReactNode }): ReactNode {
+  return (
+    <Row>
+      <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 py-1">
+        <NameLink to={ref} />
+        {note && <Badge>{note}</Badge>}
+        {via && (
+          <span className="text-xs text-muted">
+            through {via.kind} <NameLink to={via} bare />
+          </span>
+        )}
+      </span>
+      {children}
+    </Row>
+  );
+}
+
 export function RelatedCard({ kind, name, relation, removal, ...card }: RelatedCardProps): ReactNode {
   const query = useList('related', { kind, name, relation });
   return (
     <RowsCard {...card} query={query}>
-      {({ ref, note, via }) => (
-        <Row key={JSON.stringify([ref, note])}>
-          <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 py-1">
-            <NameLink to={ref} />
-            {note && <Badge>{note}</Badge>}
-            {via && (
-              <span className="text-xs text-muted">
-                through {via.kind} <NameLink to={via} bare />
-              </span>
-            )}
-          </span>
-          {removal && !via && (
+      {(row) => (
+        <RelatedLine key={JSON.stringify([row.ref, row.note])} of={row}>
+          {removal && !row.via && (
             <ConfirmButton
-              intent={removal.intent(ref)}
+              intent={removal.intent(row.ref)}
               iconOnly
               icon={X}
-              label={`Remove ${ref.name}`}
-              {...removal.write(ref)}
+              label={`Remove ${row.ref.name}`}
+              {...removal.write(row.ref)}
             />
           )}
-        </Row>
+        </RelatedLine>
       )}
     </RowsCard>
   );

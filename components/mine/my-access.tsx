@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { ListedTable, useUrlList } from '@/components/console/lists';
 import { NameLink } from '@/components/console/name-link';
+import { AttributesCard } from '@/components/people/attributes-card';
 import { RequestAccess } from '@/components/proposals/request-access';
 import { QueryPlaces } from '@/components/rollout/query-places';
 import { ExplanationDrawer } from '@/components/simulator/explanation';
@@ -16,7 +17,7 @@ import { Badge } from '@/components/ui/badge';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { moment } from '@/components/ui/format';
-import { Empty } from '@/components/ui/notice';
+import { Empty, Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
@@ -31,7 +32,7 @@ type AccessRow = AnswerOf<'myAccess'>['rows']['items'][number];
 const LISTS: Readonly<Record<MyList, { label: string; empty: string }>> = {
   readable: { label: 'I can read', empty: 'You can read nothing yet' },
   limited: { label: 'Masked or filtered', empty: 'Nothing that you read is masked or filtered.' },
-  ending: { label: 'Ends on a date', empty: 'None of your access has an end date.' },
+  ending: { label: 'Ends on a date', empty: 'None of your access has an end date of its own.' },
   closed: { label: 'I cannot read', empty: 'You can read everything.' },
 };
 const NAMES = Object.keys(LISTS) as MyList[];
@@ -107,6 +108,11 @@ export function MyAccess(): ReactNode {
         </ButtonLink>
       }
     >
+      {query.data?.validUntil !== undefined && (
+        <Notice tone="warn">
+          All your access ends on {moment(query.data.validUntil)}. Someone who manages users can change that date.
+        </Notice>
+      )}
       <MyRequests />
       <Card>
         <div className="flex flex-wrap items-center justify-between gap-2 border-b px-4 py-2">
@@ -130,6 +136,7 @@ export function MyAccess(): ReactNode {
           ]}
         />
       </Card>
+      <AttributesCard kind="user" name={user} />
       <ExplanationDrawer />
     </Screen>
   );

@@ -1,4 +1,4 @@
-import { Bot, Grid3x3, Pencil, RefreshCw } from 'lucide-react';
+import { Bot, Clock, Grid3x3, Pencil, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Credentials } from '@/components/account/credentials';
 import { Invitation } from '@/components/account/invitation';
@@ -12,9 +12,11 @@ import { DeleteButton } from '@/components/form/confirm';
 import { Opens } from '@/components/form/opens';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
+import { moment } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { claimedAs } from '@/lib/model/claim-value';
 import { AccessCard } from './access-card';
+import { AttributesCard } from './attributes-card';
 import { GroupDialog, RoleDialog, UserDialog } from './dialogs';
 import { GrantsCard } from './grants';
 import { type PersonKind, TiesCard, useKnows } from './ties';
@@ -73,6 +75,7 @@ function Profile({ of, comment, badges, editor, wide, last, children }: ProfileP
 
 export function UserDetails({ name }: { name: string }): ReactNode {
   const of = { kind: 'user', name } as const;
+  const seesAttributes = useKnows(of, 'attributes');
   return (
     <Loaded query={useView('user', { name })} framed>
       {(user) => (
@@ -83,9 +86,14 @@ export function UserDetails({ name }: { name: string }): ReactNode {
             <>
               {user.definition.service && <Badge icon={Bot}>Service user</Badge>}
               {user.definition.enabled ? (
-                user.hasPassword && <Badge>Can sign in</Badge>
+                user.hasPassword && !user.hasEnded && <Badge>Can sign in</Badge>
               ) : (
                 <Badge tone="bad">Disabled</Badge>
+              )}
+              {user.definition.enabled && user.definition.validUntil && (
+                <Badge tone={user.hasEnded ? 'bad' : 'warn'} icon={Clock}>
+                  {user.hasEnded ? 'Ended' : 'Ends'} {moment(user.definition.validUntil)}
+                </Badge>
               )}
             </>
           }
@@ -93,6 +101,7 @@ export function UserDetails({ name }: { name: string }): ReactNode {
             <>
               <AccessCard user={name} />
               <Invitation user={name} of={user.invitation} />
+              {seesAttributes && <AttributesCard {...of} editing={user} />}
             </>
           }
           last={user.managesCredentials && <Credentials user={name} />}
@@ -134,6 +143,7 @@ export function GroupDetails({ name }: { name: string }): ReactNode {
                 </p>
               )}
               <TiesCard of={of} relation="members" />
+              <AttributesCard {...of} editing={group} />
             </>
           }
         >

@@ -2,9 +2,10 @@ import type { ReactNode } from 'react';
 import { useWatch } from 'react-hook-form';
 import { useConsole } from '@/components/console/context';
 import { EntityDialog } from '@/components/form/change-dialog';
-import { CheckField, CommentField, NamesField, TextField } from '@/components/form/fields';
+import { CheckField, CommentField, MomentField, NamesField, TextField } from '@/components/form/fields';
 import { claimedAs } from '@/lib/model/claim-value';
 import type { GroupDef, RoleDef, UserDef } from '@/lib/model/definitions';
+import { compact } from '@/lib/model/values';
 import type { Editable } from '@/lib/services/catalog/definitions';
 
 interface DialogProps<Definition> {
@@ -12,6 +13,12 @@ interface DialogProps<Definition> {
 }
 
 const ROLES_HINT = 'Optional. A role is a job, such as analyst, that policies can name.';
+
+/** Attributes have a dialog of their own, and a patch that does not name them keeps them. */
+const withoutAttributes = <Definition extends UserDef | GroupDef>(
+  editing?: Editable<Definition>,
+): Editable<Definition> | undefined =>
+  editing && { ...editing, definition: compact({ ...editing.definition, attributes: undefined }) };
 
 function Identity(): ReactNode {
   return (
@@ -22,20 +29,22 @@ function Identity(): ReactNode {
   );
 }
 
-export function UserDialog({ editing }: DialogProps<UserDef>): ReactNode {
+export function UserDialog(props: DialogProps<UserDef>): ReactNode {
+  const editing = withoutAttributes(props.editing);
   const { managesGrants, knows } = useConsole().viewer;
   return (
     <EntityDialog<UserDef, UserDef & { groups?: string[] }>
       kind="user"
       editing={editing}
-      initial={editing?.definition ?? { name: '', enabled: true }}
-      definition={({ groups, ...user }) => user}
+      initial={{ name: '', enabled: true, validUntil: '', ...editing?.definition }}
+      definition={({ groups, validUntil, ...user }) => ({ ...user, validUntil: validUntil || undefined })}
       also={({ groups = [] }, name) => groups.map((group) => ({ op: 'group.addMember', group, kind: 'user', name }))}
     >
       <Identity />
       {managesGrants && <NamesField name="roles" kind="role" label="Roles" hint={ROLES_HINT} />}
       {!editing && knows.group && <NamesField name="groups" kind="group" label="Groups" />}
       <CheckField name="enabled" label="Enabled" hint="A disabled user is refused everything, and cannot sign in." />
+      <MomentField name="validUntil" label="End date (UTC)" hint="Optional. From this moment they count as disabled." />
       {!editing && (
         <CheckField
           name="service"
@@ -60,10 +69,11 @@ function ClaimValueField(): ReactNode {
 
 /** An existing group's members can be thousands, so they are changed in its paged list instead. */
 export function GroupDialog({
-  editing,
   onSaved,
+  ...props
 }: DialogProps<GroupDef> & { onSaved?: (name: string) => void }): ReactNode {
   const { managesGrants } = useConsole().viewer;
+  const editing = withoutAttributes(props.editing);
   const old = editing?.definition;
   // The form starts with the value that the group follows, so that a new name leaves that value as it is.
   const initial = old ? { ...old, claimValue: claimedAs(old) ?? old.claimValue } : { name: '' };

@@ -5,7 +5,9 @@ import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { Directory } from '@/components/console/directory';
 import { capital } from '@/components/ui/format';
+import { Screen } from '@/components/ui/screen';
 import { Segmented } from '@/components/ui/segmented';
+import { Attributes } from './attributes';
 import { GroupDetails, RoleDetails, UserDetails } from './details';
 import { GroupDialog, RoleDialog, UserDialog } from './dialogs';
 import type { PersonKind } from './ties';
@@ -24,10 +26,15 @@ const KINDS = {
   },
 };
 
-const NAMES = Object.keys(KINDS) as PersonKind[];
+const NAMES = [...(Object.keys(KINDS) as PersonKind[]), 'attribute'] as const;
+const HEADING = {
+  title: 'People',
+  lead: 'Users, the groups that they are in, the roles that they hold, and their attributes.',
+};
 const PARSERS = {
   kind: parseAsStringLiteral(NAMES),
   name: parseAsString,
+  value: parseAsString,
   q: parseAsString,
   page: parseAsString,
 };
@@ -36,28 +43,27 @@ export function People(): ReactNode {
   const { knows } = useConsole().viewer;
   const [url, set] = useQueryStates(PARSERS, { history: 'push' });
   // Anyone can look at themselves.
-  const offered = NAMES.some((each) => knows[each]) ? NAMES.filter((each) => knows[each]) : (['user'] as const);
+  const known = NAMES.filter((each) => knows[each === 'attribute' ? 'attributes' : each]);
+  const offered = known.length > 0 ? known : (['user'] as const);
   const kind = url.kind ?? offered[0] ?? 'user';
-  const { Details, Dialog, empty } = KINDS[kind];
   const tabs = (
     <Segmented
       label="Kind"
-      className="w-full"
+      className="w-full *:px-1!"
       value={kind}
       options={offered.map((value) => ({ value, label: `${capital(value)}s` }))}
-      onChange={(next) => void set({ kind: next, name: null, q: null, page: null })}
+      onChange={(next) => void set({ kind: next, name: null, value: null, q: null, page: null })}
     />
   );
+  if (kind === 'attribute')
+    return (
+      <Screen {...HEADING}>
+        <Attributes above={tabs} />
+      </Screen>
+    );
+  const { Details, Dialog, empty } = KINDS[kind];
   return (
-    <Directory
-      key={kind}
-      kind={kind}
-      title="People"
-      lead="Users, the groups that they are in, and the roles that they hold."
-      creator={<Dialog />}
-      above={tabs}
-      empty={empty}
-    >
+    <Directory key={kind} kind={kind} {...HEADING} creator={<Dialog />} above={tabs} empty={empty}>
       {(name) => <Details name={name} />}
     </Directory>
   );

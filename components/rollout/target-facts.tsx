@@ -16,7 +16,7 @@ const RULES: Record<LoginRule, string> = { dropDomain: 'without a mail domain', 
 
 const CAUSES: Record<Exclude<RolloutCause, 'asked'>, string> = {
   revision: 'automatically',
-  time: 'as a policy started or ran out',
+  time: 'as a policy started or ran out, or a user ended',
   revocation: 'to take access away',
   restore: 'to follow a change in the database',
 };
@@ -63,7 +63,7 @@ export function TargetFacts({ target }: { target: TargetRow }): ReactNode {
     'Revision rolled out': rolledOut ? `${number(rolledOut.revision)}, ${behindText(target)}` : <Nothing />,
     'Last rollout':
       rolledOut && `${moment(rolledOut.at)}, ${causeText(rolledOut)}: ${count(rolledOut.steps, stepNoun(kind))}`,
-    'Next date': nextChange !== undefined && `${moment(nextChange)}, when a policy starts or runs out`,
+    'Next date': nextChange !== undefined && `${moment(nextChange)}, when a policy starts or runs out, or a user ends`,
     ...(isAppliedByServer(target) ? { Automatic: <Switch target={target} /> } : { 'Watching command': watcher }),
   };
   const covered = under ? `${target.catalog}.${quotePart(under)}` : target.catalog;

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { X } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useState } from 'react';
+import { distinct } from '@/lib/model/values';
 import { CONTROL, toggled } from './inputs';
 
 export function Chip({
@@ -36,7 +37,7 @@ type ChipsInputProps = Omit<ComponentProps<'input'>, 'value' | 'onChange'> & {
   readonly labelOf?: (item: string) => string;
 };
 
-/** Free text values. Enter, or leaving the field, adds what was typed. */
+/** Free text values. Enter, or leaving the field, adds what was typed. Pasted lines or cells are one value each. */
 export function ChipsInput({ value, onChange, labelOf = String, ...rest }: ChipsInputProps): ReactNode {
   const [text, setText] = useState('');
   const add = (): void => {
@@ -47,7 +48,7 @@ export function ChipsInput({ value, onChange, labelOf = String, ...rest }: Chips
     <div
       className={clsx(
         CHIP_BOX,
-        'has-[input:focus]:outline-2 has-[input:focus]:-outline-offset-1 has-[input:focus]:outline-accent',
+        'max-h-72 overflow-y-auto has-[input:focus]:outline-2 has-[input:focus]:-outline-offset-1 has-[input:focus]:outline-accent',
       )}
     >
       {value.map((item) => (
@@ -62,6 +63,14 @@ export function ChipsInput({ value, onChange, labelOf = String, ...rest }: Chips
         data-unsaved={text.trim() ? '' : undefined}
         onChange={(event) => setText(event.target.value)}
         onBlur={add}
+        onPaste={(event) => {
+          const cells = event.clipboardData.getData('text').split(/[\r\n\t]/);
+          if (cells.length < 2) return;
+          event.preventDefault();
+          onChange(distinct([...value, ...cells.flatMap((cell) => cell.trim() || [])]));
+          const input = event.currentTarget;
+          requestAnimationFrame(() => input.scrollIntoView({ block: 'nearest' }));
+        }}
         onKeyDown={(event) => {
           if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
           event.preventDefault();

@@ -23,7 +23,14 @@ export const PAGES: Record<string, { empty?: string; queries?: string[] }> = {
   '/help': {},
   '/import': { empty: 'Choose a file or a database to start' },
   '/owned': {},
-  '/people': { queries: ['?kind=user&name=alice.moreau', '?kind=group&name=finance', '?kind=role&name=support_agent'] },
+  '/people': {
+    queries: [
+      '?kind=user&name=alice.moreau',
+      '?kind=group&name=finance',
+      '?kind=role&name=support_agent',
+      '?kind=attribute&name=region',
+    ],
+  },
   '/policies': { empty: 'No policies yet', queries: ['', '?tag=pii&sort=people&desc=true'] },
   '/policies/edit': {
     queries: [

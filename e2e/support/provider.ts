@@ -24,7 +24,7 @@ export async function startProvider({ likeGoogle = false } = {}) {
       pkce: { required: () => true },
       claims: {
         openid: ['sub', 'hd'],
-        profile: likeGoogle ? ['name'] : ['preferred_username', 'groups', 'hasgroups'],
+        profile: likeGoogle ? ['name'] : ['preferred_username', 'groups', 'hasgroups', 'sales_regions'],
         email: ['email', 'email_verified'],
       },
       // Google puts the claims of every scope in the ID token.

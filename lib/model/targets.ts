@@ -171,7 +171,7 @@ export const TargetFacts = z.object({
   unreachable: Problem.optional().describe('Why it has not been read since.'),
   digest: z.string().describe('Changes whenever the access that it should give does.'),
   behind: z.int().optional().describe('Revisions since the last rollout.'),
-  nextChange: time.optional().describe('When a policy next starts or runs out.'),
+  nextChange: time.optional().describe('When a policy next starts or runs out, or a user ends.'),
   rolledOut: RolledOut.optional(),
   failure: Failed.optional(),
   verified: Verified.extend({

@@ -53,7 +53,7 @@ async function writeRules(
   });
   if (!remove && target.nextChange)
     warn(
-      `warning: A policy starts or runs out at ${target.nextChange}. Trino learns of that only through --watch, or a rollout then.`,
+      `warning: A policy or a user's access starts or runs out at ${target.nextChange}. Trino learns of that only through --watch, or a rollout then.`,
     );
   return rollout;
 }

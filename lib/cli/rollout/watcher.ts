@@ -66,7 +66,8 @@ export class Watcher {
     } catch (error) {
       const isNews = this.complain(error);
       const { changesAt = Infinity } = this.trust;
-      if (Date.now() >= changesAt) await this.close(`a policy started or ran out at ${formatTime(changesAt)}`);
+      if (Date.now() >= changesAt)
+        await this.close(`a policy or a user's access started or ran out at ${formatTime(changesAt)}`);
       else if (Date.now() - (this.revokingSince ?? Infinity) >= REVOCATION_MS)
         await this.close('access was taken away, and the rules for that cannot be written');
       else if (Date.now() >= this.closesAt)

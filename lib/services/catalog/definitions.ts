@@ -16,6 +16,7 @@ import { engineOf, requireObject } from '../../engine';
 import { isPerson } from '../../model/change';
 import type { GrantDef, GroupDef, RoleDef, UserDef } from '../../model/definitions';
 import * as describe from '../../model/describe';
+import { hasEnded } from '../../model/enabled';
 import { privilegeLabel } from '../../model/labels';
 import { byText } from '../../model/names';
 import type { State } from '../../model/state';
@@ -73,6 +74,7 @@ export const user = view('members', byItsName, async (context, { name }) => {
   const whole: UserDef = describe.describeUser(state, found);
   return {
     ...editablePart(context, whole, visibleUser(rights, state, whole)),
+    hasEnded: hasEnded(found, context.now),
     hasPassword: await context.hasPassword(found.id),
     invitation: await context.invitation(found.id),
     // A user who is only in a draft has none yet.

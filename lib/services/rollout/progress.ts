@@ -71,7 +71,7 @@ export function faultsIn(reports: readonly Report[], before: Progress): Pick<Pro
 const CAUSE_TEXTS: Record<InForce['cause'], (revision: number) => string> = {
   asked: (revision) => `Revision ${revision}`,
   revision: (revision) => `Revision ${revision}`,
-  time: () => 'A policy that started or ran out',
+  time: () => "A policy's date or a user's end date",
   revocation: () => 'A revocation',
   restore: () => 'The access of the last rollout, restored',
 };

@@ -157,6 +157,20 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
     ]);
   });
 
+  test("a user's end date goes out by itself, also if it was set after the last rollout", async () => {
+    const { roll, reads, status, write } = await world([
+      allow('ann_reads', ANN, 'open'),
+      allow('bob_reads', BOB, 'open'),
+    ]);
+    await roll();
+    await write({ op: 'user.update', name: ANN, value: { validUntil: formatTime(SOON) } });
+    await tick();
+    expect([await reads(), (await status()).nextChange]).toEqual(['a', SOON]);
+    travelTo(SOON);
+    await tick();
+    expect([await reads(), await reads(BOB)]).toEqual(['', 'a']);
+  });
+
   test('an expiry goes out without the gains that wait', async () => {
     const ending = allow('ending', ANN, 'open', { validUntil: formatTime(SOON) });
     const { roll, reads, status, write } = await world([ending, allow('bob_reads', BOB, 'open')]);
