@@ -9,7 +9,7 @@ const enabling = verdict(keeperWith({ enabled: false }), [setting({ enabled: tru
 const disabling = verdict(keeperWith({}), [setting({ enabled: false })]);
 
 test('a keeper of users may disable someone who has access, and may not enable them', () => {
-  expect([disabling.allowed, enabling.allowed]).toEqual([true, false]);
+  expect([disabling.authorized, enabling.authorized]).toEqual([true, false]);
 });
 
 test.each([
