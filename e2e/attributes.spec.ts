@@ -52,6 +52,7 @@ test('a user gets 300 pasted values and an end date, is found by a value, and se
   await me.fill('Find a value', 'r29');
   await me.click('Remove these');
   await me.save();
+  await expect(card).toContainText('Show all 291');
   await me.click('Edit');
   await me.fill('End date (UTC)', '2090-01-31');
   await me.save();

@@ -53,6 +53,18 @@ function ValuesField({ saved }: { saved: readonly string[] }): ReactNode {
   const joined = values.findLast((value) => partsOf(value).length > 1 && !saved.includes(value));
   return (
     <div className="space-y-2">
+      {(values.length > FEW_VALUES || text) && (
+        <div className="flex flex-wrap items-center gap-2">
+          <SearchBox label="Find a value" className="w-44" of={{ text, search }} />
+          <span role="status" className="mr-auto text-xs text-muted">
+            {text && `${number(shown.length)} of `}
+            {count(values.length, 'value')}
+          </span>
+          <Button small disabled={shown.length === 0} onClick={() => change([])}>
+            {text ? 'Remove these' : 'Remove all'}
+          </Button>
+        </div>
+      )}
       <Field
         path="values"
         label="Values"
@@ -71,18 +83,6 @@ function ValuesField({ saved }: { saved: readonly string[] }): ReactNode {
             Split it into {number(partsOf(joined).length)}
           </Button>
         </p>
-      )}
-      {(values.length > FEW_VALUES || text) && (
-        <div className="flex flex-wrap items-center gap-2">
-          <SearchBox label="Find a value" className="w-44" of={{ text, search }} />
-          <span role="status" className="mr-auto text-xs text-muted">
-            {text && `${number(shown.length)} of `}
-            {count(values.length, 'value')}
-          </span>
-          <Button small disabled={shown.length === 0} onClick={() => change([])}>
-            {text ? 'Remove these' : 'Remove all'}
-          </Button>
-        </div>
       )}
     </div>
   );
