@@ -132,10 +132,14 @@ describe.each(postgresVersions())('attributes in PostgreSQL %i', (version) => {
     expect((await target.apply(state)).steps).toEqual([]);
   });
 
-  test('the filter still holds if its restrictive policy is dropped', async () => {
+  test('dropping the restrictive policy, or the column with CASCADE, closes the rows', async () => {
     await db.target.apply(await regional({ ann: ['EU'] }));
     await db.run(`DROP POLICY ${await one("SELECT polname FROM pg_policy WHERE polname ~ '_filter_'")} ON shop.orders`);
-    expect(await idsOf('ann')).toEqual(EU);
+    expect(await db.as('ann', IDS)).toEqual([]);
+    await db.target.apply(await regional({ ann: ['EU'] }));
+    expect(await db.as('ann', IDS)).toEqual(EU);
+    await db.run('ALTER TABLE shop.orders DROP region CASCADE');
+    expect([await db.as('ann', IDS), await db.as('cy', IDS)]).toEqual([[], ALL]);
   });
 
   test('if the values cannot be written, those whose values change lose the tables that depend on them', async () => {
@@ -245,7 +249,7 @@ describe.each(postgresVersions())('attributes in PostgreSQL %i', (version) => {
       Promise.all(['shop', 'tagwarden_shop'].map((schema) => planOf('ann', `SELECT id FROM ${schema}.orders`)));
     const expectPlans = async (pattern) =>
       expect(await plans()).toEqual([expect.stringMatching(pattern), expect.stringMatching(pattern)]);
-    const [HASHED, INDEXED] = [/hashed SubPlan/, /Index Cond: \(region = ANY/];
+    const [HASHED, INDEXED] = [/region (= ANY|<> ALL) \('\{EU,/, /Index Cond: \(region = ANY/];
     const apply = async (sql) => db.target.apply(await regional({ ann: ['EU', ...MANY] }, sql));
     await apply(OWN_REGIONS);
     await expectPlans(HASHED);

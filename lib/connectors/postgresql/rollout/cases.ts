@@ -32,6 +32,8 @@ export interface Case {
   readonly visible: readonly PgColumn[];
   readonly direct: readonly PgColumn[];
   readonly writes: boolean;
+  /** The columns that decide another's mask. A writer cannot update them, as that could take the mask off a row. */
+  readonly fixed: readonly PgColumn[];
   /** The attributes that its filter and masks name. */
   readonly attributes: readonly string[];
 }
@@ -125,13 +127,22 @@ export function caseOf(dialect: Dialect, located: LocatedTable, outcome: Audienc
   const isClosed = filter !== undefined && !takesRowSecurity(relation);
   const direct = isClosed ? [] : masks.size === 0 ? visible : visible.filter((column) => !masks.has(column));
   const attributes = distinct([filter, ...masks.values()].flatMap((rule) => rule?.attributes ?? NONE));
-  return { outcome, filter, masks, visible, direct, writes: outcome.write && !isClosed, attributes };
+  const fixed = distinct([...masks].flatMap(([masked, mask]) => mask.columns.filter((column) => column !== masked)));
+  return { outcome, filter, masks, visible, direct, writes: outcome.write && !isClosed, fixed, attributes };
 }
 
 const WRITING: readonly PgPrivilege[] = WRITES.map((privilege) => ({ privilege }));
 
-/** The privileges on the table itself. They are always by column, so that nobody can read a column that is added later. */
-export function privilegesOf({ direct, writes }: Case): PgPrivilege[] {
-  const reads = direct.length > 0 ? [{ privilege: 'SELECT', columns: direct.map(({ name }) => name) }] : [];
-  return [...reads, ...(writes ? WRITING : [])];
+const onColumns = (privilege: string, columns: readonly PgColumn[]): PgPrivilege[] =>
+  columns.length > 0 ? [{ privilege, columns: columns.map(({ name }) => name) }] : [];
+
+/** The privileges on the table itself. Reading is always by column, so that nobody can read a column that is added later. */
+export function privilegesOf({ columns }: LocatedTable, { direct, writes, fixed }: Case): PgPrivilege[] {
+  const reads = onColumns('SELECT', direct);
+  if (!writes || fixed.length === 0) return [...reads, ...(writes ? WRITING : [])];
+  const updates = onColumns(
+    'UPDATE',
+    columns.filter((column) => !fixed.includes(column)),
+  );
+  return [...reads, ...WRITING.flatMap((one) => (one.privilege === 'UPDATE' ? updates : one))];
 }

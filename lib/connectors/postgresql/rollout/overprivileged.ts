@@ -28,7 +28,7 @@ function withinBounds(installed: Installed, bound: BoundTable, roleOf: RoleOf): 
   for (const [grants, columns] of grantLists(bound.relation))
     for (const { grantee, privilege } of grants) append(granted, grantee, [privilege, columns]);
   const safe = bound.cases.filter((one) => {
-    const wanted = new Map(privilegesOf(one).map(({ privilege, columns = [WHOLE] }) => [privilege, columns]));
+    const wanted = new Map(privilegesOf(bound, one).map(({ privilege, columns = [WHOLE] }) => [privilege, columns]));
     const isWanted = ([privilege, columns]: [string, readonly string[]]): boolean =>
       columns.every((column) => wanted.get(privilege)?.includes(column));
     return (granted.get(roleOf(one)) ?? []).every(isWanted) && isFilterInForce(installed, bound, one, roleOf(one));

@@ -5,7 +5,7 @@ import { qualified, sealOf } from './names';
 import { ownSchema } from './schemas';
 
 export const USER_FUNCTION = 'user_name()';
-export const PLAN_FUNCTION = 'prefers_array(text, regclass, name[])';
+export const PLAN_FUNCTION = 'values_to_hash(text, text, regclass, name[])';
 
 type OwnFunction = typeof USER_FUNCTION | typeof PLAN_FUNCTION;
 

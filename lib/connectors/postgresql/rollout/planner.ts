@@ -118,7 +118,7 @@ export class Planner {
       const cases = isFixed
         ? bound.cases.filter((one) => isFilterInForce(installed, bound, one, roleOf(one)))
         : bound.cases;
-      wanted.set(relation.oid, new Map(cases.map((one) => [roleOf(one), privilegesOf(one)])));
+      wanted.set(relation.oid, new Map(cases.map((one) => [roleOf(one), privilegesOf(bound, one)])));
       const writers = cases.filter(({ writes }) => writes);
       for (const oid of relation.sequences) wanted.set(oid, new Map(writers.map((one) => [roleOf(one), USAGE])));
     }

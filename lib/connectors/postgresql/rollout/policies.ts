@@ -34,8 +34,12 @@ function guardOf(relation: PgRelation, cases: readonly Case[]): string | undefin
   return tests.length > 0 ? `(SELECT ${tests.join(' AND ')})` : undefined;
 }
 
-const hasPolicy = (relation: PgRelation, name: string): string =>
-  `EXISTS (SELECT FROM pg_policy WHERE polrelid = ${regclass(relation)} AND polname = ${literal(name)})`;
+/**
+ * Admits the rows for as long as the restrictive policy exists, so that a filter on attributes is not paid for twice.
+ * The planner drops the filter here. It stands only so that `CASCADE` drops the two policies together.
+ */
+const whileInForce = (relation: PgRelation, restrictive: string, sql: string): string =>
+  `EXISTS (SELECT FROM pg_policy WHERE polrelid = ${regclass(relation)} AND polname = ${literal(restrictive)}) AND (TRUE OR ${sql})`;
 
 /**
  * By name. Each filter stands twice. The permissive policy admits its rows, so that they close if `CASCADE` drops it,
@@ -57,9 +61,8 @@ export function policiesFor(
   for (const [sql, roles] of rolesBySql(cases, roleOf, ({ filter }) => filter?.sql)) {
     const alike = cases.filter(({ filter }) => filter?.sql === sql);
     const restrictive = filterPolicy(prefix, sql);
-    // Testing each row against hundreds of values twice would double a query's time.
     const isCostly = alike.some(({ filter }) => filter?.attributes.length);
-    const admitted = isCostly ? `${hasPolicy(relation, restrictive)} OR ${sql}` : sql;
+    const admitted = isCostly ? whileInForce(relation, restrictive, sql) : sql;
     policies.set(`${prefix}rows_${hashOf([sql])}`, holding(admitted, roles));
     policies.set(restrictive, filterDefinition(sql, roles));
     const guard = hasWiderPolicies ? guardOf(relation, alike) : undefined;

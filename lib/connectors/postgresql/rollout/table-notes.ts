@@ -13,7 +13,7 @@ const names = (columns: readonly { name: string }[]): string => listed(columns.m
 
 /** Where one case gets less than the simulator gives. */
 export function* lessAccessNotes(one: Case, intended: Intended): Generator<RolloutNote> {
-  const { outcome, filter, masks, visible, writes } = one;
+  const { outcome, filter, masks, visible, writes, fixed } = one;
   const less = (message: string, logins = outcome.audience.logins): RolloutNote => ({
     severity: 'error',
     message,
@@ -26,6 +26,10 @@ export function* lessAccessNotes(one: Case, intended: Intended): Generator<Rollo
   }
   if (outcome.read && visible.length === 0) yield less('No column is left to read, so its rows cannot be counted.');
   if (outcome.write && !writes) yield less('It takes no row security, so writers with a filter cannot write to it.');
+  if (writes && fixed.length > 0) {
+    const message = `A writer whose mask depends on ${names(fixed)} cannot update ${fixed.length > 1 ? 'those columns' : 'that column'}, as that could take the mask off a row.`;
+    yield { message, logins: outcome.audience.logins };
+  }
   const sharing = usesUser(one) ? outcome.audience.logins.filter((login) => !onlyUser(intended, login)) : [];
   if (sharing.length > 0) {
     yield less('A login that several users share has no current_user, so what depends on that gives nothing.', sharing);

@@ -88,15 +88,13 @@ export const isIntact = (view: PgRelation, installed: Installed): boolean =>
 /** A view's comment is its seal, and then a digest of what it gives each role. */
 const isSealed = (view: PgRelation | undefined, seal: string): boolean => view?.seal?.startsWith(seal) ?? false;
 
-const digestOf = ({ relation }: BoundTable, { filter, visible, masks }: Case, role: string): string =>
+const digestOf = ({ relation }: BoundTable, { filter, visible, masks, fixed }: Case, role: string): string =>
   hashOf([
     role,
     relation.oid,
     filter && [filter.sql, filter.columns.map(({ position }) => position)],
     visible.map((column) => [column.name, column.position, masks.get(column)?.sql]),
-    ...[...masks].flatMap(([masked, { columns }]) =>
-      columns.filter((one) => one !== masked).map(({ position }) => position),
-    ),
+    ...fixed.map(({ position }) => position),
   ]);
 
 const readersOf = ({ cases }: BoundTable): Case[] => cases.filter(({ visible }) => visible.length > 0);

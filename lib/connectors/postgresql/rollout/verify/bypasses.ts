@@ -35,7 +35,7 @@ type Power = readonly [what: string, suffices: Suffices, attribute?: string];
 /** Predefined roles that reach every table. */
 export const PRIVILEGED_ROLES = new Map<string, Power>([
   ['pg_read_all_data', ['can read every table', readsAll]],
-  ['pg_write_all_data', ['can write to every table', (_, one) => Boolean(one?.writes)]],
+  ['pg_write_all_data', ['can write to every table', (_, one) => Boolean(one?.writes && one.fixed.length === 0)]],
   ['pg_read_server_files', ["can read the server's files", doesAll]],
   ['pg_write_server_files', ["can write the server's files", doesAll]],
   ['pg_execute_server_program', ['can run programs on the server', doesAll]],
@@ -155,6 +155,7 @@ function* owners({ plan, roleMembers }: VerifyContext): Generator<Bypass> {
 function exceeds(bound: BoundTable, login: string, { privilege, column }: ColumnGrant, isUnfiltered: boolean): boolean {
   const [{ relation }, one] = [bound, caseFor(bound, login)];
   if (!one || (one.filter && isUnfiltered)) return true;
+  if (privilege === 'UPDATE' && one.fixed.some(({ name }) => name === (column ?? name))) return true;
   if (isOneOf(WRITES, privilege)) return !one.writes;
   if (privilege === 'TRUNCATE') return !writesAll(bound, one);
   // A trigger sees every row that anyone writes, and a foreign key tells which values there are.

@@ -28,7 +28,7 @@ export type Suffices = (bound: BoundTable, one: Case | undefined) => boolean;
 
 export const readsAll: Suffices = ({ columns }, one) =>
   one !== undefined && !one.filter && one.outcome.read && one.direct.length === columns.length;
-export const writesAll: Suffices = (_, one) => one !== undefined && one.writes && !one.filter;
+export const writesAll: Suffices = (_, one) => one !== undefined && one.writes && !one.filter && one.fixed.length === 0;
 export const doesAll: Suffices = (bound, one) => readsAll(bound, one) && writesAll(bound, one);
 
 /** The logins whose case does not suffice on one of the tables. */

@@ -3,7 +3,7 @@ import { familyOf } from '../../../../targets/sql/kinds';
 import type { FoundDrift } from '../../../../targets/causes';
 import { identifier } from '../../dialect';
 import { type PostgresSession, sqlStateOf } from '../../session';
-import type { BoundTable, Case } from '../cases';
+import { type BoundTable, type Case, privilegesOf } from '../cases';
 import { type PgColumn, type PgRelation, WRITES } from '../installed';
 import { qualified } from '../names';
 
@@ -121,8 +121,9 @@ export class Probe {
       );
     }
 
-    const shouldWrite = isTable(question) && Boolean(expected?.writes);
-    const wrong = WRITES.filter((privilege) => Boolean(rights?.[privilege]) !== shouldWrite).join(', ');
+    const due = isTable(question) && expected ? privilegesOf(bound, expected).map(({ privilege }) => privilege) : [];
+    const shouldWrite = due.includes('INSERT');
+    const wrong = WRITES.filter((privilege) => Boolean(rights?.[privilege]) !== due.includes(privilege)).join(', ');
     if (wrong)
       found.push(
         shouldWrite
