@@ -251,6 +251,42 @@ const revocationRow = (name: string, what: string): Row => ({
   },
 });
 
+interface RegionalRollout extends Rollout {
+  readonly roles: number;
+  readonly policies: number;
+}
+
+type QueryTimes = { readonly what: string } & Readonly<Record<'byHand' | 'filtered', number>>;
+
+const regionalRow = (
+  name: string,
+  what: string,
+  target: Target,
+  which: string,
+  ratioOf: (rollout: RegionalRollout) => number,
+): Row => ({
+  name: `attributes-${name}`,
+  what: `with 5,000 users who each have their own 300 regions, ${what}`,
+  target,
+  async measure(figure) {
+    const rollout = await figure<RegionalRollout>('attributes-postgresql', which, 'regions');
+    const { steps, time, roles, policies } = rollout;
+    const detail = `${steps} statements in ${duration(time)}, which create ${roles} roles and ${policies} policies`;
+    return { ratio: ratioOf(rollout), detail };
+  },
+});
+
+const filteredQueryRow = (place: 'table' | 'view', what: string): Row => ({
+  name: `attributes-query-${place}`,
+  what: `a query on a million rows of ${what}, filtered by an attribute, against the same \`WHERE\` by hand: the worst case`,
+  target: under(1.5, '×'),
+  async measure(figure) {
+    const all = await figure<QueryTimes[]>('attributes-postgresql', place, 'regions');
+    const shown = all.map((one) => `${one.what}: ${duration(one.byHand)} to ${duration(one.filtered)}`);
+    return { ratio: Math.max(...all.map((one) => one.filtered / one.byHand)), detail: shown.join('; ') };
+  },
+});
+
 export const ROWS: Row[] = [
   ...decisionRows('usual'),
   ...decisionRows('large'),
@@ -316,6 +352,23 @@ export const ROWS: Row[] = [
   rolloutRow('postgresql', 'statements', 'postgresql-time', 'time', under(0.1, '×')),
   // Trino's file is written whole each time.
   rolloutRow('trino', 'rules', 'trino', 'time', under(1.5, '×')),
+  regionalRow(
+    'first',
+    'the first rollout of four tables to PostgreSQL',
+    under(15, ' s'),
+    'first',
+    ({ time }) => time / 1000,
+  ),
+  regionalRow(
+    'objects',
+    'the roles and policies that it creates',
+    under(30, ''),
+    'first',
+    ({ roles, policies }) => roles + policies,
+  ),
+  regionalRow('move', "the statements for one person's move", under(5, ''), 'move', ({ steps }) => steps),
+  filteredQueryRow('table', 'a table'),
+  filteredQueryRow('view', 'a masking view'),
   revocationRow('leaver', 'disabling a user'),
   revocationRow('deny', 'denying a user one table'),
   shapeRow('tables', 'one schema with 50,000 tables'),

@@ -36,6 +36,7 @@ const NEEDS: Record<string, Need[]> = {
   fill: ['postgres'],
   reopen: ['filled'],
   'rollout-postgresql': ['filled'],
+  'attributes-postgresql': ['postgres'],
   rate: ['peers', 'filled', 'console'],
   server: ['filled', 'console'],
   screens: ['filled', 'console', 'chromium'],
