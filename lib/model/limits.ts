@@ -20,6 +20,10 @@ export const LIMITS = {
   /** Characters in a row filter or a mask expression. */
   sqlLength: 100_000,
   sqlDepth: 64,
+  /** The characters that `repeat` and the pads build, and that a regular expression searches. Beyond it they give NULL. */
+  sqlText: 4_000,
+  /** The characters of a regular expression, and of its replacement. */
+  sqlPattern: 500,
   /** Characters of operators in a row, outside quotes. */
   sqlSigns: 2_000,
   /** Lists and mappings inside one another in the content of a custom policy. */

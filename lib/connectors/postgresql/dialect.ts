@@ -1,6 +1,8 @@
 import pg from 'pg';
-import { type Dialect, Inexpressible } from '../../targets/sql/dialect';
-import { familyOf } from '../../targets/sql/kinds';
+import { type Dialect, Inexpressible } from '../../model/sql/dialect';
+import { familyOf } from '../../model/sql/kinds';
+import { calculated, called, inCalendar, moved, parsed, rounded, searched } from '../../model/sql/postgres-forms';
+import { NUMERIC_FUNCTIONS } from '../../model/sql/tree';
 
 export const identifier = pg.escapeIdentifier;
 
@@ -40,18 +42,27 @@ export const postgresqlDialect = (
     return `(${type === 'text' ? column : `CAST(${column} AS text)`} COLLATE "default")`;
   },
   currentDate: `CAST(${inUtc('now()')} AS date)`,
+  now: inUtc('now()'),
+  utc: inUtc,
+  inCalendar,
+  midnight: (date) => `CAST(${date} AS timestamp)`,
+  moved: (time, by) => `(${moved(time, by)})`,
+  rounded,
+  calculated,
+  roomy: (integer) => integer,
+  shortest: (decimal) => `CAST(trim_scale(${decimal}) AS text)`,
+  parsed,
+  searched,
   ordered: byCodePoint,
-  dateText: (date) => `to_char(CAST(${date} AS timestamp), 'YYYY-MM-DD')`,
+  dateText: (date) => `to_char(CAST(${inCalendar(date)} AS timestamp), 'YYYY-MM-DD')`,
   instant: (time) => inUtc(`CAST(${time} AS timestamp)`),
   like: (text, pattern, escape = '') => `${text} LIKE ${pattern} ESCAPE ${literal(escape)}`,
   call(name, [first = '', ...rest]) {
     if (name === 'upper' || name === 'lower') {
       return `(${name}(${first} COLLATE ${identifier(caseCollation)}) COLLATE "default")`;
     }
-    if (name === 'sha256') return `encode(sha256(convert_to(${first}, 'UTF8')), 'hex')`;
     // As `numeric`, nothing overflows, and halves round away from zero.
-    const isNumeric = ['abs', 'round', 'floor', 'ceil'].includes(name);
-    return `${name === 'trim' ? 'btrim' : name}(${[isNumeric ? `CAST(${first} AS numeric)` : first, ...rest].join(', ')})`;
+    return called(name, [NUMERIC_FUNCTIONS.has(name) ? `CAST(${first} AS numeric)` : first, ...rest]);
   },
   mask(name, { sql, kind }) {
     switch (name) {

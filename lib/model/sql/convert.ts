@@ -1,38 +1,25 @@
-import type { A_Const, A_Expr, BoolExpr, ColumnRef as PgColumnRef, FuncCall, Node, TypeCast } from 'libpg-query';
+import type { A_Const, A_Expr, BoolExpr, CaseExpr, ColumnRef as PgColumnRef, FuncCall, Node } from 'libpg-query';
 import { LIMITS } from '../limits';
 import { normalize } from '../names';
 import type { ColumnRef } from '../state';
-import { parseTime } from '../time';
 import { quote } from '../values';
 import { isOneOf } from '../vocabulary';
-import { COMPARISONS, FUNCTIONS, isLiteral, mayBeBoolean, type FunctionName, type Literal, type Sql } from './tree';
+import { callOf, hashOf, SYNONYMS } from './calls';
+import { castOf, dotted, isInterval, numberOf, shifted, withInterval } from './casts';
+import { type FunctionName, FUNCTIONS } from './functions';
+import { refuse, REFUSED_NODES, refuseFunction, refuseOperator, refuseWord } from './refusals';
+import { type Arithmetic, COMPARISONS, isLiteral, type Literal, mayBeBoolean, OPERATORS, type Sql } from './tree';
 
-/** Its message completes "The filter ... is refused: ". */
-export class NotAllowed extends Error {}
+const NULL: Sql = { kind: 'null' };
 
-function refuse(why: string): never {
-  throw new NotAllowed(why);
-}
-
-const REFUSED_NODES = new Map([
-  ['SubLink', 'a subquery'],
-  ['CaseExpr', 'CASE'],
-  ['BooleanTest', 'IS TRUE, IS FALSE or IS UNKNOWN'],
-  ['ParamRef', 'a parameter'],
-  ['A_ArrayExpr', 'an array'],
-  ['RowExpr', 'a row of values'],
-  ['CollateClause', 'COLLATE'],
+const SESSION_VALUES = new Map<string | undefined, Sql>([
+  ['SVFOP_CURRENT_USER', { kind: 'current_user' }],
+  ['SVFOP_SESSION_USER', { kind: 'current_user' }],
+  ['SVFOP_CURRENT_DATE', { kind: 'current_date' }],
+  ['SVFOP_CURRENT_TIMESTAMP', { kind: 'now' }],
+  ['SVFOP_LOCALTIMESTAMP', { kind: 'now' }],
 ]);
 
-const SYNONYMS = new Map([
-  ['substring', 'substr'],
-  ['btrim', 'trim'],
-  ['char_length', 'length'],
-  ['ceiling', 'ceil'],
-]);
-
-const dotted = (nodes: Node[] = []): string =>
-  nodes.map((node) => ('String' in node ? node.String.sval : '*')).join('.');
 const itemsOf = (node?: Node): Node[] => (node && 'List' in node ? (node.List.items ?? []) : []);
 const negatedIf = (negated: boolean, operand: Sql): Sql => (negated ? { kind: 'not', operand } : operand);
 
@@ -51,16 +38,8 @@ function nameIn(node: Node | undefined): { name: string; location: number } | un
   return sval?.sval ? { name: normalize(sval.sval), location } : undefined;
 }
 
-function datedConstant({ arg, typeName }: TypeCast): Literal {
-  const kind = dotted(typeName?.names).replace(/^pg_catalog\./, '');
-  const value = arg && 'A_Const' in arg ? arg.A_Const.sval?.sval : undefined;
-  if ((kind !== 'date' && kind !== 'timestamp') || value === undefined || typeName?.arrayBounds || typeName?.typmods) {
-    return refuse("a cast is not allowed, but for DATE '2027-01-31' and TIMESTAMP '2027-01-31 09:00:00'");
-  }
-  const time = parseTime(kind === 'timestamp' && value.length > 10 ? `${value}Z` : value);
-  if (typeof time === 'string' || (kind === 'date' && value.length > 10)) refuse(`${quote(value)} is not a ${kind}`);
-  return { kind, value };
-}
+const isDate = (node: Sql): boolean =>
+  node.kind === 'current_date' || node.kind === 'date' || (node.kind === 'cast' && node.type.name === 'date');
 
 /** Turns PostgreSQL's parse tree into ours. Whatever it does not know, it refuses. */
 export class Converter {
@@ -82,7 +61,10 @@ export class Converter {
 
   private dispatch(node: Node): Sql {
     if ('A_Const' in node) return constant(node.A_Const);
-    if ('TypeCast' in node) return datedConstant(node.TypeCast);
+    if (isInterval(node))
+      refuse("an interval can only be added to a time or taken from it, as in now() - INTERVAL '1' DAY");
+    if ('TypeCast' in node) return castOf(this.convert(node.TypeCast.arg), node.TypeCast.typeName);
+    if ('CaseExpr' in node) return this.choice(node.CaseExpr);
     if ('ColumnRef' in node) return this.column(node.ColumnRef);
     if ('BoolExpr' in node) return this.logic(node.BoolExpr);
     if ('A_Expr' in node) return this.operation(node.A_Expr);
@@ -92,14 +74,34 @@ export class Converter {
       const { arg, nulltesttype } = node.NullTest;
       return negatedIf(nulltesttype === 'IS_NOT_NULL', { kind: 'isNull', operand: this.convert(arg) });
     }
+    if ('BooleanTest' in node) {
+      const { arg, booltesttype: test = '' } = node.BooleanTest;
+      const operand = this.condition(arg, 'IS TRUE and IS FALSE');
+      const tested: Sql = test.endsWith('UNKNOWN')
+        ? { kind: 'isNull', operand }
+        : { kind: 'is', operand, value: test.endsWith('TRUE') };
+      return negatedIf(test.includes('NOT'), tested);
+    }
     if ('SQLValueFunction' in node) {
-      const { op, location } = node.SQLValueFunction;
-      if (op === 'SVFOP_CURRENT_USER') return { kind: 'current_user' };
-      if (op === 'SVFOP_CURRENT_DATE') return { kind: 'current_date' };
-      refuse(`${this.word(location)} is not allowed; if it is a column, put its name in double quotes`);
+      const { op, location = -1 } = node.SQLValueFunction;
+      return SESSION_VALUES.get(op) ?? refuseWord(this.tokens.get(location) ?? '');
     }
     const [type = '', body] = Object.entries(node)[0] ?? [];
-    return refuse(`${REFUSED_NODES.get(type) ?? this.word((body as { location?: number }).location)} is not allowed`);
+    return refuse(REFUSED_NODES.get(type) ?? `${this.word((body as { location?: number }).location)} is not allowed`);
+  }
+
+  private condition(node: Node | undefined, takers: string): Sql {
+    const sql = this.convert(node);
+    return mayBeBoolean(sql) ? sql : refuse(`${takers} take conditions, which are true or false`);
+  }
+
+  private choice({ arg, args = [], defresult }: CaseExpr): Sql {
+    const operand = arg && { operand: this.convert(arg) };
+    const branches = args.map((node) => {
+      const { expr, result } = 'CaseWhen' in node ? node.CaseWhen : {};
+      return { when: arg ? this.convert(expr) : this.condition(expr, 'WHEN and IF'), result: this.convert(result) };
+    });
+    return { kind: 'case', ...operand, branches, otherwise: defresult ? this.convert(defresult) : NULL };
   }
 
   private word(location = -1): string {
@@ -119,8 +121,7 @@ export class Converter {
   }
 
   private logic({ boolop, args = [] }: BoolExpr): Sql {
-    const operands = args.map((arg) => this.convert(arg));
-    if (!operands.every(mayBeBoolean)) refuse('AND, OR and NOT take conditions, which are true or false');
+    const operands = args.map((arg) => this.condition(arg, 'AND, OR and NOT'));
     if (boolop === 'NOT_EXPR' && operands[0]) return { kind: 'not', operand: operands[0] };
     return { kind: boolop === 'AND_EXPR' ? 'and' : 'or', operands };
   }
@@ -130,16 +131,37 @@ export class Converter {
     switch (kind) {
       case 'AEXPR_OP':
         if (operator === '||') return { kind: 'append', left: this.convert(lexpr), right: this.convert(rexpr) };
-        if (!isOneOf(COMPARISONS, operator)) refuse(`the operator ${quote(operator)} is not allowed`);
+        if (isOneOf(OPERATORS, operator)) return this.arithmetic(operator, lexpr, rexpr);
+        if (!isOneOf(COMPARISONS, operator)) refuseOperator(operator);
         return { kind: 'compare', operator, left: this.convert(lexpr), right: this.convert(rexpr) };
-      case 'AEXPR_IN': {
-        const operand = this.convert(lexpr);
-        const list = itemsOf(rexpr).map((item) => this.convert(item));
-        if (!list.every(isLiteral)) refuse('IN takes a list of literals only');
-        return negatedIf(operator === '<>', { kind: 'in', operand, list });
+      case 'AEXPR_IN':
+        return negatedIf(operator === '<>', this.among(lexpr, itemsOf(rexpr)));
+      case 'AEXPR_OP_ANY':
+      case 'AEXPR_OP_ALL': {
+        // PostgreSQL itself writes a list of `varchar` with a cast to `text[]`.
+        const { arg, typeName } = rexpr && 'TypeCast' in rexpr ? rexpr.TypeCast : {};
+        const array = dotted(typeName?.names) === 'text' ? arg : rexpr;
+        const items = array && 'A_ArrayExpr' in array ? array.A_ArrayExpr.elements : undefined;
+        if (!items || operator !== (kind === 'AEXPR_OP_ANY' ? '=' : '<>'))
+          refuse(
+            "ANY and ALL take a list, as in = ANY (ARRAY['a', 'b']). For a person's own list, write has_attribute",
+          );
+        return negatedIf(operator === '<>', this.among(lexpr, items));
       }
+      case 'AEXPR_DISTINCT':
+      case 'AEXPR_NOT_DISTINCT':
+        return negatedIf(kind === 'AEXPR_NOT_DISTINCT', {
+          kind: 'distinct',
+          left: this.convert(lexpr),
+          right: this.convert(rexpr),
+        });
       case 'AEXPR_LIKE':
-        return negatedIf(operator === '!~~', { kind: 'like', operand: this.convert(lexpr), ...this.pattern(rexpr) });
+      case 'AEXPR_ILIKE': {
+        const like = { kind: 'like', operand: this.convert(lexpr), ...this.pattern(rexpr) } as const;
+        if (kind === 'AEXPR_ILIKE' && /\p{L}/u.test(like.escape ?? ''))
+          refuse('the ESCAPE of ILIKE cannot be a letter');
+        return negatedIf(operator.startsWith('!'), kind === 'AEXPR_ILIKE' ? { ...like, ignoresCase: true } : like);
+      }
       case 'AEXPR_BETWEEN':
       case 'AEXPR_NOT_BETWEEN': {
         const [low, high] = itemsOf(rexpr);
@@ -151,6 +173,23 @@ export class Converter {
       default:
         return refuse(`the kind of comparison at ${this.word(location)} is not allowed`);
     }
+  }
+
+  private among(node: Node | undefined, items: readonly Node[]): Sql {
+    const operand = this.convert(node);
+    const list = items.map((item) => this.convert(item));
+    if (!list.every(isLiteral)) refuse('IN takes a list of literals only. Compare other values with =, joined by OR');
+    return { kind: 'in', operand, list };
+  }
+
+  private arithmetic(operator: Arithmetic['operator'], lexpr?: Node, rexpr?: Node): Sql {
+    const sign = operator === '+' ? 1 : operator === '-' ? -1 : undefined;
+    if (sign && lexpr && isInterval(rexpr)) return withInterval(this.convert(lexpr), sign, rexpr.TypeCast);
+    if (sign === 1 && isInterval(lexpr)) return withInterval(this.convert(rexpr), sign, lexpr.TypeCast);
+    const [left, right] = [sign && !lexpr ? numberOf(0) : this.convert(lexpr), this.convert(rexpr)];
+    if (sign && isDate(left) && right.kind === 'number' && /^-?\d+$/.test(right.value))
+      return shifted(left, { amount: sign * Number(right.value), unit: 'day' });
+    return { kind: 'arithmetic', operator, left, right };
   }
 
   /** The parser spells `p ESCAPE e` as a call. */
@@ -172,13 +211,14 @@ export class Converter {
     if (Object.keys(extras).length > 0) refuse(`${this.word(location)} takes plain arguments only`);
     if (name === 'has_attribute') return this.hasAttribute(args);
     if (name === 'column_tagged') return this.taggedColumn(args);
-    if (!Object.hasOwn(FUNCTIONS, name)) {
-      refuse(`the function ${quote(written)} is not allowed. Those allowed are ${Object.keys(FUNCTIONS).join(', ')}`);
+    if (name === 'now') return args.length === 0 ? { kind: 'now' } : refuse('now takes no arguments');
+    if (name === 'if') {
+      const [expr, result, defresult, ...rest] = args;
+      if (!result || rest.length > 0) refuse(`if takes 2 or 3 arguments, not ${args.length}`);
+      return this.choice({ args: [{ CaseWhen: { expr, result } }], defresult });
     }
-    const call = this.call(name as FunctionName, args);
-    // With text there, PostgreSQL would match a regular expression.
-    if (name === 'substr' && call.args.slice(1).some(({ kind }) => kind === 'text')) refuse('substr takes positions');
-    return call;
+    if (Object.hasOwn(FUNCTIONS, name)) return this.call(name as FunctionName, args);
+    return hashOf(name, args, (node) => this.convert(node)) ?? refuseFunction(written);
   }
 
   private hasAttribute([first, operand, ...rest]: Node[]): Sql {
@@ -199,12 +239,10 @@ export class Converter {
     return { kind: 'taggedColumn', tag: tag.name };
   }
 
-  private call(name: FunctionName, args: (Node | undefined)[]): Sql & { kind: 'call' } {
-    const [fewest, most] = FUNCTIONS[name];
-    if (args.length < fewest || args.length > most) {
-      const wanted = most === fewest ? fewest : `${fewest} or ${most === Infinity ? 'more' : most}`;
-      refuse(`${name} takes ${wanted} argument${most === 1 ? '' : 's'}, not ${args.length}`);
-    }
-    return { kind: 'call', name, args: args.map((arg) => this.convert(arg)) };
+  private call(name: FunctionName, args: readonly (Node | undefined)[]): Sql {
+    return callOf(
+      name,
+      args.map((arg) => this.convert(arg)),
+    );
   }
 }

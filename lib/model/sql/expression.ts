@@ -26,6 +26,9 @@ export interface Expression extends Omit<CheckedSql, 'tagNames'> {
 
 const folded = ({ name, quoted }: ColumnRef): string => (quoted ? name : name.toLowerCase());
 
+/** Whether a mask's expression means its own column by this name. */
+export const isValue = (ref: ColumnRef): boolean => folded(ref) === 'value';
+
 /** A tag for which `idOf` gives nothing is left out. */
 export function expressionOf({ tagNames, ...sql }: CheckedSql, idOf: (tag: string) => Id | undefined): Expression {
   const tags = tagNames.flatMap((name) => {

@@ -1,12 +1,12 @@
 import type * as PgQuery from 'libpg-query';
 import { LIMITS } from '../limits';
 import { remember } from '../maps';
-import type { ColumnRef } from '../state';
 import { abridged, distinct, quote } from '../values';
-import { Converter, NotAllowed } from './convert';
-import type { CheckedSql } from './expression';
+import { Converter } from './convert';
+import { type CheckedSql, isValue } from './expression';
 import { textLiteral } from './print';
-import { mayBeBoolean } from './tree';
+import { NotAllowed, refuseForeign } from './refusals';
+import { childrenOf, mayBeBoolean, resultsOf, type Sql } from './tree';
 
 let parser: typeof PgQuery | undefined;
 
@@ -27,14 +27,21 @@ export const checkFilter = checking('filter', (sql) => {
 /** For a target's row filter. It may join hundreds of checked filters, so its length has no limit. */
 export const checkJoinedFilter = checking('filter', (sql) => sql, true);
 
-export const isValue = ({ name, quoted }: ColumnRef): boolean => (quoted ? name : name.toLowerCase()) === 'value';
+/** The columns and tags other than `value` that a mask could show, because they are not in a condition. */
+function shownBy(node: Sql): string[] {
+  if (node.kind === 'column') return isValue(node) ? [] : [node.name];
+  if (node.kind === 'taggedColumn') return [node.tag];
+  return (node.kind === 'case' ? (resultsOf(node) ?? []) : childrenOf(node)).flatMap(shownBy);
+}
 
 /** The checked mask expression, or a sentence that says why it is refused. */
 export const checkMask = checking('mask expression', (sql) => {
-  const columns = sql.columns.filter((column) => !isValue(column));
-  const other = columns[0]?.name ?? sql.tagNames[0];
-  if (other) throw new NotAllowed(`it names ${quote(other)}, but a mask sees only its own column, as "value"`);
-  return { ...sql, columns };
+  const [other] = shownBy(sql.tree);
+  if (other !== undefined)
+    throw new NotAllowed(
+      `it names ${quote(other)}, but a mask shows only its own column, as "value". Other columns may stand in the condition of a WHEN or an IF`,
+    );
+  return { ...sql, columns: sql.columns.filter((column) => !isValue(column)) };
 });
 
 /** Parsing is slow, and thousands of tables share a few expressions. */
@@ -98,10 +105,47 @@ function withoutQuoted(text: string): string {
   return /--|\/\*|\$|\be'/i.test(bare) ? text : bare;
 }
 
+const CALLED_WORDS = /^(current_(user|role|date|timestamp)|session_user)$/i;
+
+/** Other products' spellings that PostgreSQL's grammar lacks, as it has them. Every token keeps its offset. */
+function respelt(query: string): string {
+  if (!/(_user|_role|_date|_timestamp|try_cast)\s*\(/i.test(query)) return query;
+  const { tokens } = scanned(query);
+  const bytes = new TextEncoder().encode(query);
+  for (const [i, { text, start }] of tokens.entries()) {
+    const [open, close] = [tokens[i + 1], tokens[i + 2]];
+    if (open?.text !== '(') continue;
+    if (/^try_cast$/i.test(text)) bytes.fill(SPACE, start, start + 'try_'.length);
+    if (CALLED_WORDS.test(text) && close?.text === ')') bytes[open.start] = bytes[close.start] = SPACE;
+  }
+  return new TextDecoder().decode(bytes);
+}
+
+function scanned(query: string): PgQuery.ScanResult {
+  try {
+    return loaded().scanSync(query);
+  } catch (error) {
+    // The scanner's own error does not say what is wrong, and the parser's does.
+    loaded().parseSync(query);
+    throw error;
+  }
+}
+
+const SPACE = 0x20;
+
 const PREFIX = 'SELECT WHERE ';
 
 interface Parsed extends Pick<Converter, 'columns' | 'attributes' | 'tags'>, Pick<CheckedSql, 'tree'> {
   readonly tokens: readonly PgQuery.ScanToken[];
+}
+
+function statementOf(query: string): PgQuery.Node | undefined {
+  try {
+    return loaded().parseSync(query).stmts?.[0]?.stmt;
+  } catch (error) {
+    refuseForeign(query.replace(/'[^']*'|"[^"]*"/g, "''"));
+    throw error;
+  }
 }
 
 function parse(text: string, isJoined = false): Parsed {
@@ -118,14 +162,14 @@ function parse(text: string, isJoined = false): Parsed {
       ?.some((run) => run.length > LIMITS.sqlSigns)
   )
     throw new NotAllowed(`it has more than ${LIMITS.sqlSigns} signs in a row`);
-  const query = PREFIX + text;
-  const statement = parseSync(query).stmts?.[0]?.stmt;
+  const query = respelt(PREFIX + text);
+  const statement = statementOf(query);
   const { tokens } = scanSync(query);
   if (tokens.some(({ tokenName }) => tokenName.endsWith('_COMMENT'))) throw new NotAllowed('a comment is not allowed');
   if (tokens.some((token) => token.text === ';')) throw new NotAllowed('";" is not allowed');
   try {
     // Only a lone expression parses both bare and in brackets. Some clauses leave no trace in the tree.
-    parseSync(`${PREFIX}(${text})`);
+    parseSync(`${PREFIX}(${query.slice(PREFIX.length)})`);
   } catch {
     throw new NotAllowed('it must be one expression, with no clause after it');
   }

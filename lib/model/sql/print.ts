@@ -1,21 +1,19 @@
 /** Prints a checked expression for people and for callers. What an engine runs is printed by its dialect instead. */
 import type { ColumnRef } from '../state';
+import { plainForm, plainText } from './plain';
+import { moved, textLiteral } from './postgres-forms';
 import type { Sql } from './tree';
 
+export { textLiteral };
+
 export interface Filling {
-  /** The name of the column that `column_tagged` finds. */
-  columnTagged(tag: string): string;
+  /** The name of the column that `column_tagged` finds. Without it, the call stays. */
+  readonly columnTagged?: (tag: string) => string;
   /**
    * The user's values of an attribute. With them the result is plain PostgreSQL. Without them `has_attribute` stays, and
    * the result is an expression that `checkFilter` or `checkMask` accepts.
    */
   readonly valuesOf?: (attribute: string) => readonly string[];
-}
-
-/** Reads the same whatever `standard_conforming_strings` is. */
-export function textLiteral(text: string): string {
-  const literal = `'${text.replaceAll("'", "''")}'`;
-  return text.includes('\\') ? `E${literal.replaceAll('\\', '\\\\')}` : literal;
 }
 
 const identifier = ({ name, quoted }: ColumnRef): string => (quoted ? `"${name.replaceAll('"', '""')}"` : name);
@@ -31,11 +29,17 @@ const NEEDS_BRACKETS = new Set<Sql['kind']>([
   'like',
   'between',
   'hasAttribute',
+  'is',
+  'distinct',
+  'arithmetic',
+  'shift',
 ]);
 
 export function printSql(node: Sql, filling: Filling): string {
   const whole = (inner: Sql): string => printSql(inner, filling);
   const part = (inner: Sql): string => (NEEDS_BRACKETS.has(inner.kind) ? `(${whole(inner)})` : whole(inner));
+  const plain = filling.valuesOf && plainForm(node, part);
+  if (plain) return plain;
   switch (node.kind) {
     case 'null':
       return 'NULL';
@@ -51,16 +55,19 @@ export function printSql(node: Sql, filling: Filling): string {
     case 'column':
       return identifier(node);
     case 'taggedColumn':
+      if (!filling.columnTagged) return `column_tagged(${textLiteral(node.tag)})`;
       return identifier({ name: filling.columnTagged(node.tag), quoted: true });
     case 'hasAttribute': {
       const values = filling.valuesOf?.(node.attribute);
       if (!values) return `has_attribute(${textLiteral(node.attribute)}, ${whole(node.operand)})`;
       if (values.length === 0) return 'CAST(NULL AS boolean)';
-      return `CAST(${whole(node.operand)} AS text) IN (${values.map(textLiteral).join(', ')})`;
+      return `${plainText(node.operand, whole)} IN (${values.map(textLiteral).join(', ')})`;
     }
     case 'current_user':
     case 'current_date':
       return node.kind;
+    case 'now':
+      return 'now()';
     case 'and':
     case 'or':
       return node.operands.map(part).join(` ${node.kind.toUpperCase()} `);
@@ -68,6 +75,22 @@ export function printSql(node: Sql, filling: Filling): string {
       return `NOT ${part(node.operand)}`;
     case 'isNull':
       return `${part(node.operand)} IS NULL`;
+    case 'is':
+      return `${part(node.operand)} IS ${node.value ? 'TRUE' : 'FALSE'}`;
+    case 'distinct':
+      return `${part(node.left)} IS DISTINCT FROM ${part(node.right)}`;
+    case 'shift':
+      return moved(part(node.operand), node);
+    case 'cast': {
+      const { name, digits } = node.type;
+      return `CAST(${whole(node.operand)} AS ${name}${digits ? `(${digits.join(', ')})` : ''})`;
+    }
+    case 'case': {
+      const branches = node.branches.map(({ when, result }) => `WHEN ${whole(when)} THEN ${whole(result)}`);
+      const otherwise = node.otherwise.kind === 'null' ? [] : [`ELSE ${whole(node.otherwise)}`];
+      return ['CASE', ...(node.operand ? [part(node.operand)] : []), ...branches, ...otherwise, 'END'].join(' ');
+    }
+    case 'arithmetic':
     case 'compare':
       return `${part(node.left)} ${node.operator} ${part(node.right)}`;
     case 'append':
@@ -76,14 +99,11 @@ export function printSql(node: Sql, filling: Filling): string {
       return `${part(node.operand)} IN (${node.list.map(whole).join(', ')})`;
     case 'like': {
       const escape = node.escape ?? (filling.valuesOf && '');
-      return `${part(node.operand)} LIKE ${part(node.pattern)}${escape === undefined ? '' : ` ESCAPE ${textLiteral(escape)}`}`;
+      return `${part(node.operand)} ${node.ignoresCase ? 'ILIKE' : 'LIKE'} ${part(node.pattern)}${escape === undefined ? '' : ` ESCAPE ${textLiteral(escape)}`}`;
     }
     case 'between':
       return `${part(node.operand)} BETWEEN ${part(node.low)} AND ${part(node.high)}`;
-    case 'call': {
-      const args = node.args.map(whole).join(', ');
-      if (node.name === 'sha256' && filling.valuesOf) return `encode(sha256(convert_to(${args}, 'UTF8')), 'hex')`;
-      return `${node.name}(${args})`;
-    }
+    case 'call':
+      return `${node.name}(${node.args.map(whole).join(', ')})`;
   }
 }

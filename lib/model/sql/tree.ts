@@ -1,29 +1,57 @@
 import type { ColumnRef } from '../state';
+import type { FunctionName } from './functions';
 
 export const COMPARISONS = ['=', '<>', '<', '<=', '>', '>='] as const;
 
-/** The pure functions that are allowed, each with its fewest and most arguments. */
-export const FUNCTIONS = {
-  upper: [1, 1],
-  lower: [1, 1],
-  length: [1, 1],
-  trim: [1, 1],
-  ltrim: [1, 1],
-  rtrim: [1, 1],
-  substr: [2, 3],
-  left: [2, 2],
-  right: [2, 2],
-  replace: [3, 3],
-  sha256: [1, 1],
-  concat: [1, Infinity],
-  coalesce: [1, Infinity],
-  nullif: [2, 2],
-  abs: [1, 1],
-  round: [1, 2],
-  floor: [1, 1],
-  ceil: [1, 1],
-} as const;
-export type FunctionName = keyof typeof FUNCTIONS;
+export const OPERATORS = ['+', '-', '*', '/', '%'] as const;
+
+export const TIME_UNITS = ['year', 'quarter', 'month', 'week', 'day', 'hour', 'minute', 'second'] as const;
+
+export const NUMERIC_FUNCTIONS: ReadonlySet<FunctionName> = new Set(['abs', 'round', 'floor', 'ceil']);
+
+/** Of a cast to `decimal`. */
+export const MOST_PLACES = 18;
+
+export interface CastType {
+  readonly name: 'text' | 'smallint' | 'integer' | 'bigint' | 'decimal' | 'boolean' | 'date' | 'timestamp';
+  readonly digits?: readonly [precision: number, places: number];
+}
+
+export interface Cast {
+  readonly kind: 'cast';
+  readonly operand: Sql;
+  readonly type: CastType;
+}
+
+/** `-x` is `0 - x`. */
+export interface Arithmetic {
+  readonly kind: 'arithmetic';
+  readonly operator: (typeof OPERATORS)[number];
+  readonly left: Sql;
+  readonly right: Sql;
+}
+
+/** A time plus an interval. `current_date - INTERVAL '90' DAY` has the amount -90. */
+export interface Shift {
+  readonly kind: 'shift';
+  readonly operand: Sql;
+  readonly amount: number;
+  readonly unit: 'month' | 'day' | 'second';
+}
+
+/** `CASE` or `IF`. With an operand, each `when` is a value to compare it with. */
+export interface Case {
+  readonly kind: 'case';
+  readonly operand?: Sql;
+  readonly branches: readonly { readonly when: Sql; readonly result: Sql }[];
+  readonly otherwise: Sql;
+}
+
+export interface Call {
+  readonly kind: 'call';
+  readonly name: FunctionName;
+  readonly args: readonly Sql[];
+}
 
 export type Literal =
   | { readonly kind: 'null' }
@@ -38,7 +66,7 @@ export type Sql =
   /** `column_tagged('tag')`. */
   | { readonly kind: 'taggedColumn'; readonly tag: string }
   | { readonly kind: 'hasAttribute'; readonly attribute: string; readonly operand: Sql }
-  | { readonly kind: 'current_user' | 'current_date' }
+  | { readonly kind: 'current_user' | 'current_date' | 'now' }
   | { readonly kind: 'and' | 'or'; readonly operands: readonly Sql[] }
   | { readonly kind: 'not' | 'isNull'; readonly operand: Sql }
   | {
@@ -47,18 +75,81 @@ export type Sql =
       readonly left: Sql;
       readonly right: Sql;
     }
+  /** `IS TRUE` or `IS FALSE`. */
+  | { readonly kind: 'is'; readonly operand: Sql; readonly value: boolean }
+  | { readonly kind: 'distinct'; readonly left: Sql; readonly right: Sql }
   /** `||`, which unlike `concat` gives NULL when either side is NULL. */
   | { readonly kind: 'append'; readonly left: Sql; readonly right: Sql }
   | { readonly kind: 'in'; readonly operand: Sql; readonly list: readonly Literal[] }
-  | { readonly kind: 'like'; readonly operand: Sql; readonly pattern: Sql; readonly escape?: string }
+  | {
+      readonly kind: 'like';
+      readonly operand: Sql;
+      readonly pattern: Sql;
+      readonly escape?: string;
+      readonly ignoresCase?: true;
+    }
   | { readonly kind: 'between'; readonly operand: Sql; readonly low: Sql; readonly high: Sql }
-  | { readonly kind: 'call'; readonly name: FunctionName; readonly args: readonly Sql[] };
+  | Arithmetic
+  | Shift
+  | Cast
+  | Case
+  | Call;
 
 export const isLiteral = (sql: Sql): sql is Literal =>
   ['null', 'boolean', 'text', 'number', 'date', 'timestamp'].includes(sql.kind);
 
+/** The values of which a `CASE`, `coalesce` or `nullif` gives one. */
+export function resultsOf(node: Sql): readonly Sql[] | undefined {
+  if (node.kind === 'case') return [...node.branches.map(({ result }) => result), node.otherwise];
+  if (node.kind !== 'call') return undefined;
+  return node.name === 'coalesce' ? node.args : node.name === 'nullif' ? node.args.slice(0, 1) : undefined;
+}
+
 /** False only where it is plain without knowing the columns' types. */
 export function mayBeBoolean(sql: Sql): boolean {
-  if (sql.kind === 'call') return (sql.name === 'coalesce' && sql.args.every(mayBeBoolean)) || sql.name === 'nullif';
-  return !['text', 'number', 'date', 'timestamp', 'current_user', 'current_date', 'append'].includes(sql.kind);
+  if (sql.kind === 'call' && (sql.name === 'nullif' || sql.name === 'regexp_like')) return true;
+  if (sql.kind === 'call' || sql.kind === 'case') return resultsOf(sql)?.every(mayBeBoolean) ?? false;
+  if (sql.kind === 'cast') return sql.type.name === 'boolean';
+  const others = [
+    'text',
+    'number',
+    'date',
+    'timestamp',
+    'current_user',
+    'current_date',
+    'now',
+    'append',
+    'arithmetic',
+    'shift',
+  ];
+  return !others.includes(sql.kind);
+}
+
+/** The present, or the present moved once, which cannot leave the calendar. */
+export function isFromClock(node: Sql): boolean {
+  const { kind } = node.kind === 'shift' ? node.operand : node;
+  return kind === 'now' || kind === 'current_date';
+}
+
+const isObject = (part: unknown): part is object => typeof part === 'object' && part !== null;
+const isNode = (part: object): part is Sql => 'kind' in part;
+
+/** The nodes right below a node. */
+export const childrenOf = (holder: object): Sql[] =>
+  Object.values(holder)
+    .filter(isObject)
+    .flatMap((part) => (isNode(part) ? part : childrenOf(part)));
+
+/** The node and all below it. */
+export const nodesIn = (node: Sql): Sql[] => [node, ...childrenOf(node).flatMap(nodesIn)];
+
+/** A copy in which each outermost node for which `replace` gives another is replaced. */
+export function rewritten(tree: Sql, replace: (node: Sql) => Sql | undefined): Sql {
+  const copy = (part: unknown): unknown => {
+    if (!isObject(part)) return part;
+    if (Array.isArray(part)) return part.map(copy);
+    const other = isNode(part) ? replace(part) : undefined;
+    return other ?? Object.fromEntries(Object.entries(part).map(([key, value]) => [key, copy(value)]));
+  };
+  return copy(tree) as Sql;
 }

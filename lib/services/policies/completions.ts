@@ -6,7 +6,7 @@ import { IdentityCache, remember } from '../../model/maps';
 import { byText } from '../../model/names';
 import { columnNamed, sqlOfColumn } from '../../model/row-conditions';
 import { textLiteral } from '../../model/sql/print';
-import { FUNCTIONS } from '../../model/sql/tree';
+import { FUNCTIONS } from '../../model/sql/functions';
 import type { Id } from '../../model/state';
 import { searchText } from '../paging';
 import { attributes } from '../people/attributes';

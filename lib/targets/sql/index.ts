@@ -1,14 +1,14 @@
 import { normalize } from '../../model/names';
-import { checkJoinedFilter, checkMask, isValue } from '../../model/sql';
-import type { CheckedSql } from '../../model/sql/expression';
+import { checkJoinedFilter, checkMask } from '../../model/sql';
+import { type CheckedSql, isValue } from '../../model/sql/expression';
 import type { ColumnRef } from '../../model/state';
 import { quote } from '../../model/values';
 import type { Mask } from '../../model/vocabulary';
-import { type Dialect, type EngineColumn, Inexpressible, type Querier, type Typed } from './dialect';
-import { familyOf, literalAs } from './kinds';
-import { Printer } from './printer';
+import { type Dialect, type EngineColumn, Inexpressible, type Querier, type Typed } from '../../model/sql/dialect';
+import { familyOf } from '../../model/sql/kinds';
+import { Printer } from '../../model/sql/engine-printer';
 
-export type { Dialect, EngineColumn, Querier, SqlKind } from './dialect';
+export type { Dialect, EngineColumn, Querier, SqlKind } from '../../model/sql/dialect';
 
 export interface Printed {
   /** Always safe to use: with a `problem`, a filter is false and a mask is NULL. */
@@ -64,21 +64,11 @@ export function printMask(
 ): Printed {
   const printer = new Printer(dialect, (ref) => (isValue(ref) ? column : resolve(dialect, columns, ref)), querier);
   return attempt(printer, dialect.fit(NULL, column), () => {
-    if (typeof mask !== 'string') return dialect.fit(expressed(printer, mask.expression, column), column);
+    if (typeof mask !== 'string')
+      return dialect.fit(printer.inPlaceOf(parsed(checkMask(mask.expression)).tree, column), column);
     const { kind } = column;
     const fits = mask === 'YEAR' ? familyOf(column) === 'a time' : kind === 'text';
     if (mask === 'NULLIFY' || !fits) return dialect.fit(NULL, column);
     return dialect.fit({ sql: dialect.mask(mask, { sql: dialect.read(column), kind }), kind }, column);
   });
-}
-
-function expressed(printer: Printer, expression: string, column: EngineColumn): Typed {
-  const family = familyOf(column);
-  const value = printer.print(literalAs(parsed(checkMask(expression)).tree, family));
-  if (value.kind === 'null') return value;
-  if (column.kind === 'text') return { sql: printer.asText(value), kind: 'text' };
-  if (familyOf(value) !== family || column.kind === 'label') {
-    throw new Inexpressible(`it gives ${familyOf(value)}, but the column's type is ${column.type}`);
-  }
-  return { sql: printer.widened(value, column.kind), kind: column.kind === 'instant' ? 'instant' : value.kind };
 }

@@ -37,7 +37,7 @@ test.each([
   ["extra = '{}'", 'can only be tested for NULL'],
   ['region', 'it has text where a truth value is needed'],
   ["substr(region, -2) = 'EU'", 'substr needs a whole number from 1'],
-  ["left(region, total) = 'E'", 'left needs a whole number'],
+  ["left(region, born) = 'E'", 'it has a time where a number is needed'],
   ["region LIKE 'E!' ESCAPE '!'", '"!" is not followed by'],
   ["concat(seen) LIKE '2027%'", 'spell in different ways'],
   ['"region" IS NULL', 'has no column "region"'],

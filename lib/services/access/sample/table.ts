@@ -1,7 +1,7 @@
 /** What an explained read does to a table, as expressions that need nothing but a row. */
 import type { ColumnOutcome, Explanation, Step } from '../../../engine';
 import { groupBy } from '../../../model/maps';
-import { isValue } from '../../../model/sql';
+import { isValue } from '../../../model/sql/expression';
 import { columnsTagged, type Expression, refersTo } from '../../../model/sql/expression';
 import type { Sql } from '../../../model/sql/tree';
 import type { Column, DataObject, State } from '../../../model/state';

@@ -1,5 +1,5 @@
 import { listed, quote } from '../../../../model/values';
-import { familyOf } from '../../../../targets/sql/kinds';
+import { familyOf } from '../../../../model/sql/kinds';
 import type { FoundDrift } from '../../../../targets/causes';
 import { identifier } from '../../dialect';
 import { type PostgresSession, sqlStateOf } from '../../session';

@@ -1,7 +1,8 @@
-import type { Literal, Sql } from '../../model/sql/tree';
-import { formatTime, parseTime } from '../../model/time';
-import { quote } from '../../model/values';
-import { Inexpressible, type Typed } from './dialect';
+import { formatTime, parseTime } from '../time';
+import { quote } from '../values';
+import { type EngineColumn, Inexpressible, type Typed } from './dialect';
+import { WHOLE_DIGITS } from './forms';
+import { type CastType, type Literal, MOST_PLACES, type Sql } from './tree';
 
 export type Family = 'text' | 'a number' | 'a time' | 'a truth value' | 'a value of another type';
 
@@ -31,6 +32,14 @@ export function commonKind(values: readonly Pick<Typed, 'kind'>[]): Typed['kind'
   if (other) throw new Inexpressible(`it mixes ${family} with ${other}`);
   const width = (kind: Typed['kind']): number => (WIDTHS.includes(kind) ? WIDTHS.indexOf(kind) : WIDTHS.length);
   return values.reduce<Typed['kind']>((widest, { kind }) => (width(kind) > width(widest) ? kind : widest), 'null');
+}
+
+/** A column's type as that of a cast, if it holds exact numbers within a range that a cast can give. */
+export function numberTypeOf({ type }: EngineColumn): CastType | undefined {
+  if (type === 'smallint' || type === 'integer' || type === 'bigint') return { name: type };
+  const [, precision = NaN, places = NaN] = (/^(?:numeric|decimal)\((\d+), ?(\d+)\)$/.exec(type) ?? []).map(Number);
+  const fits = places <= Math.min(precision, MOST_PLACES) && precision - places <= WHOLE_DIGITS;
+  return fits ? { name: 'decimal', digits: [precision, places] } : undefined;
 }
 
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/i;

@@ -1,5 +1,7 @@
-import type { FunctionName } from '../../model/sql/tree';
-import type { NamedMask } from '../../model/vocabulary';
+import type { NamedMask } from '../vocabulary';
+import type { Search } from './calls';
+import type { FunctionName } from './functions';
+import type { Arithmetic, Shift } from './tree';
 
 /**
  * What an expression can do with a type. A `label` (an enum, a UUID) compares as its text, but takes no text mask.
@@ -40,6 +42,28 @@ export interface Dialect {
   read(column: EngineColumn): string;
   /** Today, in UTC. */
   readonly currentDate: string;
+  /** The present, as a timestamp in UTC. */
+  readonly now: string;
+  /** An instant as a timestamp in UTC. */
+  utc(instant: string): string;
+  /** A date or timestamp, or NULL outside the years 1 to 9999. */
+  inCalendar(time: string, kind: 'date' | 'timestamp'): string;
+  /** A date as a timestamp. */
+  midnight(date: string): string;
+  /** A date or timestamp, moved. A date may come back as a timestamp. */
+  moved(time: string, by: Pick<Shift, 'amount' | 'unit'>): string;
+  /** A number as a decimal with so many places, or NULL if it has more than `WHOLE_DIGITS` before the point. */
+  rounded(number: string, places: number): string;
+  /** Of two `rounded` numbers, to be rounded again. NULL for a division by zero. */
+  calculated(operator: Arithmetic['operator'], left: string, right: string, isWhole: boolean): string;
+  /** A whole number in a type that `abs` and `round` cannot overflow. */
+  roomy(integer: string): string;
+  /** A decimal as text, with no zeros at the end of its places. */
+  shortest(decimal: string): string;
+  /** A decimal or a timestamp, or NULL if the text is not `READABLE` as one. */
+  parsed(text: string, as: 'number' | 'time'): string;
+  /** One of the `regexp_` functions. NULL for a text that is longer than the limit. */
+  searched(name: FunctionName, text: string, search: Search): string;
   /** Text that `<` and `>` order by code point. */
   ordered(text: string): string;
   /** A date as `2027-01-31`. */
@@ -50,9 +74,9 @@ export interface Dialect {
   like(text: string, pattern: string, escape: string | undefined): string;
   /**
    * As PostgreSQL means it: `concat` skips NULLs, `trim` takes off spaces only, `round` takes halves away from zero.
-   * `sha256` takes text, and gives the hash of its UTF-8 in lower-case hex.
+   * `sha256` takes text, and gives the hash of its UTF-8 in lower-case hex. Counts are integers within their range.
    */
-  call(name: Exclude<FunctionName, 'coalesce' | 'nullif'>, args: readonly string[]): string;
+  call(name: FunctionName, args: readonly string[]): string;
   /** A built-in mask of a value that it fits. NULL stays NULL. `HASH` is `Inexpressible` without a key. */
   mask(name: Exclude<NamedMask, 'NULLIFY'>, value: Typed): string;
   /** A mask's result, which is NULL or of the column's family, as the engine needs it in the column's place. */
