@@ -2,7 +2,8 @@
 import { LIMITS } from '../model/limits';
 import { maskKey } from '../model/masks';
 import { normalize } from '../model/names';
-import { checkJoinedFilter, checkMask, isValue } from '../model/sql';
+import { checkJoinedFilter, checkMask } from '../model/sql';
+import { isValue } from '../model/sql/expression';
 import type { ColumnRef } from '../model/state';
 import { distinct, isEqual } from '../model/values';
 import type { Mask } from '../model/vocabulary';
