@@ -107,9 +107,10 @@ export class Comparison {
   private compareMoved({ node, children }: Siblings, touched: ReadonlySet<DataObject>): void {
     const moved = this.forMovedUsers();
     for (const resourceClass of node.classesOf(children)) {
+      const { context, objects } = resourceClass;
+      if (!actionsOn(context).some(this.counts)) continue;
       const effect = moved.membership.effectOn(resourceClass);
       if (effect === 'nothing') continue;
-      const { context, objects } = resourceClass;
       const untouched = (): ObjectVersions[] =>
         objects.filter((old) => !touched.has(old)).map((old) => ({ fullName: old.fullName, old, now: old }));
       this.resourceClass(moved, context, context, untouched, effect);

@@ -172,13 +172,9 @@ function randomAttributeWrite(d, state) {
   ])();
 }
 
-/** A filter as the AND of lists, each the OR of its conditions. A tagged column goes by the name that `nameOf` gives. */
-const clausesIn = (decision, nameOf = (name) => name) =>
-  (meaningOf(decision).filter?.split(' AND ') ?? []).map((clause) =>
-    clause
-      .split(' OR ')
-      .map((condition) => condition.replace(/"(region|id|mail|z)"/g, (_, name) => `"${nameOf(name)}"`)),
-  );
+/** A filter as the AND of lists, each the OR of its conditions. */
+const clausesIn = (decision) =>
+  (meaningOf(decision).filter?.split(' AND ') ?? []).map((clause) => clause.split(' OR '));
 
 /** Whether every row that passes one filter passes another, whatever their conditions mean. */
 const implies = (clauses, others) =>
@@ -226,7 +222,7 @@ function escalations(start, now, counts, dropped = []) {
         const covered = (column) => is.hidden.includes(column) || !object.columns.some(({ name }) => name === column);
         const isAsStrict =
           was.allowed &&
-          (was.filter === is.filter || implies(clausesIn(is), clausesIn(was, nameOf))) &&
+          (was.filter === is.filter || implies(clausesIn(is), clausesIn(was))) &&
           was.hidden.map(nameOf).every(covered) &&
           Object.entries(was.masks).every(
             ([column, mask]) =>

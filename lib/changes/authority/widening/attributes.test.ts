@@ -105,6 +105,12 @@ describe.each([
     'CATALOG lake',
     '"own_regions"',
   ],
+  [
+    'that column is renamed, perhaps to another that the database has',
+    [{ op: 'object.rename', name: 'lake.sales.orders.sold_in', to: 'lake.sales.orders.billed_in' }],
+    'CATALOG lake',
+    '"own_regions"',
+  ],
 ])('when %s', (_title, changes, place, cause) => {
   it('it takes MANAGE_GRANTS there, and the refusal gives the cause', () => {
     const { missing, refusal } = verdict(steward, changes);
@@ -131,4 +137,10 @@ it("lets a schema's manager add a filter, but not to the dimension of a wider on
   expect(verdict(apply(manager, [filter('privacy')]), [moved]).missing.map(textOf)).toEqual([
     'MANAGE_GRANTS CATALOG lake',
   ]);
+});
+
+it('asks for the tables that an allow opens to a new user by a value', () => {
+  const hire = { op: 'user.create', value: { name: 'new', attributes: { unit: ['hr'] } } };
+  const places = verdict(steward, [hire]).missing.map(textOf);
+  expect(places.filter((place) => place.includes('sea'))).toEqual(['MANAGE_GRANTS TABLE sea.hr.people']);
 });

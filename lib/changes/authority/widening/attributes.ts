@@ -57,7 +57,7 @@ export class AttributeDiff {
       const [old, now] = [engineOf(before).people, engineOf(after).people];
       const [gaining, losing]: [number[], number[]] = [[], []];
       let isAny = false;
-      for (const name of (this.moved ??= [...movedUsers(before, after)])) {
+      for (const name of this.movedUsers) {
         const user = after.users.byName.get(name);
         if (!user) continue;
         const former = before.users.byId.get(user.id);
@@ -82,6 +82,14 @@ export class AttributeDiff {
     }, NOBODY);
   }
 
+  /** Every value of these attributes that a user whom the write affects has, before or after it. */
+  valuesAffected(attributes: readonly string[]): Set<string> {
+    const persons = [this.before, this.after].flatMap((state) =>
+      attributes.length > 0 ? this.movedUsers.flatMap((name) => engineOf(state).people.named(name) ?? []) : [],
+    );
+    return new Set(persons.flatMap((person) => attributes.flatMap((attribute) => person.valuesOf(attribute))));
+  }
+
   /** Demands the scope of each rule through which the changed values can show more, whatever it matches today. */
   demandScopes(demands: Demands): void {
     const { before, after, principalDiff } = this;
@@ -96,6 +104,10 @@ export class AttributeDiff {
       if (readingOf(old) === 'restriction' && now && now.type !== 'custom' && this.mayLeave(old, now))
         demandLifting(demands, before, old);
     }
+  }
+
+  private get movedUsers(): readonly string[] {
+    return (this.moved ??= [...movedUsers(this.before, this.after)]);
   }
 
   /** Whether someone would escape a restriction on an object that is given the right tag value later. */

@@ -81,7 +81,7 @@ export class WideningCheck {
     const { principalDiff, candidates, comparison } = this;
     const { level } = above;
     const isQuiet = above.isCovered
-      ? candidates.restricting.all.length === 0
+      ? !candidates.anyRestrict
       : principalDiff.old === principalDiff.now &&
         this.granted.size === 0 &&
         above.gains.length === 0 &&
@@ -91,7 +91,7 @@ export class WideningCheck {
       const name = now.fullName;
       const nearest = name ?? above.name ?? '';
       const isUntouched = level.isSame && old === now;
-      if (isUntouched && isQuiet && (above.isCovered || !candidates.all.reaches(nearest))) continue;
+      if (isUntouched && isQuiet && (above.isCovered || !candidates.reaches(nearest))) continue;
 
       const on = existed && name !== undefined ? { type: old.type, name } : above.on;
       const granted = name === undefined ? [] : (this.granted.get(name) ?? []);
@@ -100,7 +100,7 @@ export class WideningCheck {
       const isClear =
         isUntouched &&
         (isFull || !comparison.affectsAnyObject) &&
-        !(isFull ? candidates.restricting : candidates.all).mayMatch(nearest, level.after.node.assignments, now);
+        !candidates.mayMatch(nearest, level.after.node.assignments, now, isFull);
       const all = isClear ? gains : comparison.compare(pair, level.contextsOf(old, now), gains, isFull);
       if (!above.isCovered) demandGains(this.demands, on, all);
       yield;

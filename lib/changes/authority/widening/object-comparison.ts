@@ -63,14 +63,15 @@ export class ObjectComparison {
     for (const { policy } of [...contexts[0].matches.filters, ...masks]) {
       const { sql } = policy;
       if (!sql) continue;
-      const isUntagged = ({ id }: Expression['tags'][number]): boolean =>
-        columns.some(([was, is]) => carries(was, id) && !carries(is, id));
+      // Engines go by the name, so under a new one the tag may point at another of the database's columns.
+      const isMoved = ({ id }: Expression['tags'][number]): boolean =>
+        columns.some(([was, is]) => carries(was, id) && !(carries(is, id) && is.name === was.name));
       const kind = policy.type === 'system_row_filter' ? 'row filter' : 'mask';
       // A filter that stops being broken shows as gained access. A mask that stops giving NULL does not.
       const startsToFit = kind === 'mask' && !fitsColumns(sql, old.columns) && fitsColumns(sql, now.columns);
       if (readsOtherColumns(sql, old.columns, now.columns))
         demand(policy, `give another column a name that is used by the ${kind}`);
-      else if (sql.tags.some(isUntagged) || startsToFit) demand(policy, `change which columns are read by the ${kind}`);
+      else if (sql.tags.some(isMoved) || startsToFit) demand(policy, `change which columns are read by the ${kind}`);
       else continue;
       changed.add(policy);
     }
