@@ -73,7 +73,7 @@ function Given({
       <Input
         aria-label={takes === 'days' ? 'Days' : 'Number'}
         inputMode="decimal"
-        className="name w-24! text-ink"
+        className="name w-20! text-ink"
         value={first}
         onChange={({ target }) => onChange([target.value.trim()])}
       />

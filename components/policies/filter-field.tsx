@@ -8,7 +8,7 @@ import { gapIn, type RowConditions, sqlOfConditions } from '@/lib/model/row-cond
 import { BLANK_ROWS, type Builder } from './draft';
 import { FilterBuilder } from './filter-builder';
 import { SqlInput } from './sql-input';
-import { SqlHint, SqlNotes } from './sql-notes';
+import { SqlHint, SqlNotes, UnknownAttributes } from './sql-notes';
 import { useSqlCheck } from './use-sql';
 
 const LABEL = 'Keep the rows where';
@@ -80,7 +80,8 @@ export function FilterField(): ReactNode {
           </Button>
         </Notice>
       )}
-      <SqlNotes notes={check?.notes ?? []} isCurrent={isCurrent} onRewrite={write} />
+      {!builder.isOpen && <UnknownAttributes check={check} sql={filter} onChange={write} />}
+      <SqlNotes check={check} isCurrent={isCurrent} onRewrite={write} />
     </div>
   );
 }

@@ -6,7 +6,7 @@ import type { MaskDef } from '@/lib/model/definitions';
 import { EMAIL_DOMAIN } from '@/lib/model/sentence';
 import type { NamedMask } from '@/lib/model/vocabulary';
 import { SqlInput } from './sql-input';
-import { SqlHint, SqlNotes } from './sql-notes';
+import { SqlHint, SqlNotes, UnknownAttributes } from './sql-notes';
 import { useSqlCheck } from './use-sql';
 
 const LABELS: Readonly<Record<NamedMask | 'DOMAIN' | 'EXPRESSION', string>> = {
@@ -30,7 +30,8 @@ function ExpressionField({ value, onChange }: { value: string; onChange: (sql: s
       >
         {(control) => <SqlInput {...control} {...{ value, onChange }} placeholder="upper(substr(value, 1, 1))" />}
       </Field>
-      <SqlNotes notes={check?.notes ?? []} isCurrent={isCurrent} onRewrite={onChange} />
+      <UnknownAttributes check={check} sql={value} onChange={onChange} />
+      <SqlNotes check={check} isCurrent={isCurrent} onRewrite={onChange} />
     </>
   );
 }

@@ -43,6 +43,7 @@ function ConditionEditor({ path, condition }: { path: string; condition: Attribu
           {(control) => (
             <AttributeValuesInput
               {...control}
+              placeholder="Add a value"
               attribute={name}
               value={values ?? []}
               onChange={(next) => set({ ...condition, values: next })}
@@ -88,7 +89,7 @@ export function MatchingEntry({
   const hasSeveral = attributes.length + KINDS.filter((kind) => entry[`${kind}s`]).length > 1;
   const removing = (parts: MatchingDef): (() => void) | undefined => (hasSeveral ? () => change(parts) : undefined);
   const adding = (label: string, parts: MatchingDef): ReactNode => (
-    <Button key={label} look="quiet" small icon={Plus} onClick={() => change(parts)}>
+    <Button key={label} look="quiet" small icon={Plus} className="gap-1! px-1.5!" onClick={() => change(parts)}>
       {label}
     </Button>
   );
@@ -98,7 +99,7 @@ export function MatchingEntry({
       aria-label="People who meet all of these"
       className="space-y-1.5 rounded-md border border-l-2 border-l-accent/60 bg-canvas/70 p-2"
     >
-      <div className="flex flex-wrap items-center gap-1">
+      <div className="flex items-center">
         <span className="mr-auto text-xs font-medium">People who meet all of these</span>
         {adding('Attribute', { attributes: [...attributes, BLANK_CONDITION] })}
         {!entry.roles && adding('Role', { roles: [] })}

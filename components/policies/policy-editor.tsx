@@ -71,6 +71,15 @@ const withoutGaps = (draft: PolicyForm): PolicyForm =>
 /** Whether the filter shows as conditions or as SQL is no edit. */
 const isSameDraft = (one: PolicyForm, other: PolicyForm): boolean => isEqual({ ...one, builder: other.builder }, other);
 
+/** Keeps `--words` at the height of the sentence, so that the preview sticks below it however long it is. */
+function publishHeight(section: HTMLElement): () => void {
+  const observer = new ResizeObserver(() =>
+    section.parentElement?.style.setProperty('--words', `${section.offsetHeight}px`),
+  );
+  observer.observe(section);
+  return () => observer.disconnect();
+}
+
 interface PolicyEditorProps {
   readonly latest?: Stored;
   readonly gone?: boolean;
@@ -164,6 +173,7 @@ export function PolicyEditor({ latest, gone, types, names, start }: PolicyEditor
       )}
       <Form form={form} submit={submit} className="space-y-4">
         <section
+          ref={publishHeight}
           aria-label="In words"
           className="sticky top-[calc(0.5rem+var(--top))] z-20 shadow-[0_-10px_0_2px_var(--canvas)] space-y-3 rounded-lg border border-accent/30 bg-surface px-4 py-3"
         >
@@ -218,7 +228,7 @@ export function PolicyEditor({ latest, gone, types, names, start }: PolicyEditor
           <fieldset disabled={!mayEdit} className="min-w-0 space-y-3">
             <PolicyFields types={types} stored={base?.definition.name} />
           </fieldset>
-          <div className="space-y-3 lg:sticky lg:top-[calc(6rem+var(--top))] lg:max-h-[calc(100vh-7rem-var(--top))] lg:overflow-y-auto">
+          <div className="space-y-3 lg:sticky lg:top-[calc(var(--words,4.5rem)+1.5rem+var(--top))] lg:max-h-[calc(100vh-var(--words,4.5rem)-2.5rem-var(--top))] lg:overflow-y-auto">
             {!saving &&
               (mayEdit && (base || !isCustom) ? (
                 <EntryPreview changes={typed} entry={entry} isUntouched={isUntouched && !!base}>

@@ -87,10 +87,10 @@ export function SqlInput({ value, onChange, ...control }: SqlInputProps): ReactN
                 role="option"
                 aria-selected={at === active}
                 onClick={() => take(item)}
-                className="flex cursor-pointer items-baseline gap-3 rounded-md px-2 py-1 hover:bg-raised aria-selected:bg-raised"
+                className="flex cursor-pointer flex-wrap items-baseline gap-x-3 rounded-md px-2 py-1 hover:bg-raised aria-selected:bg-raised"
               >
-                <span className="name max-w-2/3 shrink-0 truncate">{item.name}</span>
-                <span className="ml-auto truncate text-xs text-muted">{item.note}</span>
+                <span className="name">{item.signature ?? item.name}</span>
+                <span className="ml-auto text-xs wrap-anywhere text-muted">{item.note}</span>
               </li>
             ))}
           </ul>

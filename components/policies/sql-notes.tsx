@@ -2,7 +2,9 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Code } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
-import type { SqlCheck, SqlNote } from '@/lib/services/policies/sql-check';
+import { textLiteral } from '@/lib/model/sql/quoting';
+import type { SqlCheck } from '@/lib/services/policies/sql-check';
+import { UnknownAttribute } from './attribute-inputs';
 
 /** A refusal takes the hint's place, calmly, as most SQL is wrong while it is half typed. */
 export function SqlHint({ check, children }: { check?: SqlCheck; children: string }): ReactNode {
@@ -10,15 +12,33 @@ export function SqlHint({ check, children }: { check?: SqlCheck; children: strin
   return `${children} Names are offered as you type, or with Ctrl+Space.`;
 }
 
+const ATTRIBUTE_CALL = /(has_attribute\s*\(\s*)('(?:[^']|'')*')/gi;
+
+interface UnknownAttributesProps {
+  readonly check: SqlCheck | undefined;
+  readonly sql: string;
+  readonly onChange: (sql: string) => void;
+}
+
+export function UnknownAttributes({ check, sql, onChange }: UnknownAttributesProps): ReactNode {
+  const renamed = (from: string, to: string): string =>
+    sql.replace(ATTRIBUTE_CALL, (call, start: string, name: string) =>
+      name === textLiteral(from) ? start + textLiteral(to) : call,
+    );
+  return check?.attributes?.map((name) => (
+    <UnknownAttribute key={name} name={name} onPick={(other) => onChange(renamed(name, other))} />
+  ));
+}
+
 interface SqlNotesProps {
-  readonly notes: readonly SqlNote[];
+  readonly check: SqlCheck | undefined;
   /** False while they are about an earlier text, whose rewrite would undo what has been typed since. */
   readonly isCurrent: boolean;
   readonly onRewrite: (sql: string) => void;
 }
 
-export function SqlNotes({ notes, isCurrent, onRewrite }: SqlNotesProps): ReactNode {
-  return notes.map(({ message, rewrite }) => (
+export function SqlNotes({ check, isCurrent, onRewrite }: SqlNotesProps): ReactNode {
+  return check?.notes.map(({ message, rewrite }) => (
     <Notice key={message} tone="warn">
       <p>{message}</p>
       {rewrite !== undefined && (

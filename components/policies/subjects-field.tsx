@@ -49,7 +49,7 @@ export function SubjectsField({ name, ...field }: NamedField): ReactNode {
             <NamesPicker
               {...control}
               kinds={KINDS}
-              className="flex-1 basis-56"
+              className="flex-1 basis-full xl:basis-56"
               placeholder="Add a role, group or user"
               value={refs}
               onChange={choose}

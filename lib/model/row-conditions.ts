@@ -1,5 +1,5 @@
 /** The row filters that can be built from choices, and said in words: tests of single columns, joined by all or any. */
-import { printSql, textLiteral } from './sql/print';
+import { identifier, textLiteral } from './sql/quoting';
 import type { Sql } from './sql/tree';
 import type { ColumnRef } from './state';
 
@@ -79,9 +79,7 @@ export const columnNamed = (name: string): ColumnRef => ({
 });
 
 export const sqlOfColumn = (column: ConditionColumn): string =>
-  'tag' in column
-    ? `column_tagged(${textLiteral(column.tag)})`
-    : printSql({ kind: 'column', ...column }, { columnTagged: String });
+  'tag' in column ? `column_tagged(${textLiteral(column.tag)})` : identifier(column);
 
 const NUMBERS = { number: /^-?\d+(\.\d+)?$/, days: /^\d{1,5}$/ };
 
@@ -120,6 +118,10 @@ function comparison({ operator, left, right }: Sql & { kind: 'compare' }): RowCo
     return tested(left, operator === '=' ? 'in' : 'notIn', right.value);
   if (right.kind === 'number' && (operator === '=' || operator === '>=' || operator === '<='))
     return tested(left, ({ '=': 'equals', '>=': 'atLeast', '<=': 'atMost' } as const)[operator], right.value);
+  if (operator === '>=' && right.kind === 'shift')
+    return right.operand.kind === 'current_date' && right.unit === 'day' && right.amount <= 0
+      ? tested(left, 'recent', `${-right.amount}`)
+      : undefined;
   if (operator !== '=') return undefined;
   if (right.kind === 'boolean') return tested(left, `${right.value}`);
   return right.kind === 'current_user' ? tested(left, 'user') : undefined;

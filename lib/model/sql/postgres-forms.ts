@@ -1,14 +1,9 @@
 /** What the plain form of an expression shares with PostgreSQL's dialect. None of it needs to know a column's type. */
+import { textLiteral } from './quoting';
 import { LIMITS } from '../limits';
 import type { Search } from './calls';
 import { areShort, between, PLACES, READABLE, WHOLE_DIGITS } from './forms';
 import type { Arithmetic, Call, Shift } from './tree';
-
-/** Reads the same whatever `standard_conforming_strings` is. */
-export function textLiteral(text: string): string {
-  const literal = `'${text.replaceAll("'", "''")}'`;
-  return text.includes('\\') ? `E${literal.replaceAll('\\', '\\\\')}` : literal;
-}
 
 /** `use` may name each value many times. `OFFSET 0` keeps the planner from writing them out again. */
 export function naming(values: readonly string[], use: (names: readonly string[]) => string): string {

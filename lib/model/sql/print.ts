@@ -1,7 +1,7 @@
 /** Prints a checked expression for people and for callers. What an engine runs is printed by its dialect instead. */
-import type { ColumnRef } from '../state';
 import { plainForm, plainText } from './plain';
-import { moved, textLiteral } from './postgres-forms';
+import { moved } from './postgres-forms';
+import { identifier, textLiteral } from './quoting';
 import type { Sql } from './tree';
 
 export { textLiteral };
@@ -15,8 +15,6 @@ export interface Filling {
    */
   readonly valuesOf?: (attribute: string) => readonly string[];
 }
-
-const identifier = ({ name, quoted }: ColumnRef): string => (quoted ? `"${name.replaceAll('"', '""')}"` : name);
 
 const NEEDS_BRACKETS = new Set<Sql['kind']>([
   'and',

@@ -6,7 +6,7 @@ import { IdentityCache, remember } from '../../model/maps';
 import { byText } from '../../model/names';
 import { columnNamed, sqlOfColumn } from '../../model/row-conditions';
 import { textLiteral } from '../../model/sql/print';
-import { FUNCTIONS } from '../../model/sql/functions';
+import { SQL_FUNCTIONS } from '../../model/sql/functions';
 import type { Id } from '../../model/state';
 import { searchText } from '../paging';
 import { attributes } from '../people/attributes';
@@ -22,9 +22,12 @@ export interface Completion {
   /** What goes into the text. A function's ends with its opening bracket. */
   readonly sql: string;
   readonly note: string;
+  /** A function with its arguments. */
+  readonly signature?: string;
 }
 
 const SHOWN = 8;
+const VALUES_SHOWN = 4;
 
 interface Columns {
   tables: number;
@@ -49,13 +52,12 @@ function* columnsOf(covered: readonly Covered[]): Task<Columns> {
 
 const counted = new IdentityCache<Promise<Columns>>();
 
-const WORDS: readonly Completion[] = [
-  { name: 'has_attribute', sql: 'has_attribute(', note: "has_attribute('region', x): x is one of the person’s values" },
-  { name: 'column_tagged', sql: 'column_tagged(', note: "column_tagged('region'): the one column with that tag" },
-  { name: 'current_user', sql: 'current_user', note: 'the person’s name' },
-  { name: 'current_date', sql: 'current_date', note: 'today' },
-  ...Object.keys(FUNCTIONS).map((name) => ({ name, sql: `${name}(`, note: 'function' })),
-];
+const WORDS = SQL_FUNCTIONS.map(({ name, signature, help }): Completion => ({
+  name,
+  sql: signature === name || signature.endsWith('()') ? signature : `${name}(`,
+  note: help,
+  signature,
+}));
 const VALUE: Completion = { name: 'value', sql: 'value', note: 'the masked column’s own value' };
 
 const figure = (size: number): string => size.toLocaleString('en');
@@ -68,7 +70,11 @@ async function candidates(
 ): Promise<{ all: Completion[]; unread: number }> {
   if (of === 'attribute') {
     const { items, total } = await ask(context, attributes, { q, size: SHOWN });
-    const all = items.map(({ name, values }) => ({ name, sql: textLiteral(name), note: values.items.join(', ') }));
+    const all = items.map(({ name, values }) => ({
+      name,
+      sql: textLiteral(name),
+      note: `${values.items.slice(0, VALUES_SHOWN).join(', ')}${values.total > VALUES_SHOWN ? ', …' : ''}`,
+    }));
     return { all, unread: total - items.length };
   }
   const covered = await tablesNear(context.state, at);
