@@ -1,6 +1,7 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { stateOf } from '../../../../test/load';
 import { expectedOf, seededWorld, SEEDS } from '../../../../test/rollout-worlds';
+import { apply } from '../../../changes';
 import { finish } from '../../../engine';
 import { LIMITS } from '../../../model/limits';
 import { intendedAccess } from '../../../targets/intended';
@@ -17,10 +18,10 @@ const asTrinoHas = ({ schema, name, columns }) => ({
   columns: columns.map(({ name, dataType: type }) => ({ name: name.toLowerCase(), type, kind: kindOf(type) })),
 });
 
-function compiled(state, mapping, tables?, at = 0) {
+function compiled(state, mapping, tables?, at = 0, noValueTable?) {
   const intended = finish(intendedAccess(state, mapping, { at }));
   const matching = finish(match(intended.tables, (tables ?? intended.tables).map(asTrinoHas)));
-  const result = finish(compile(intended, matching, { catalog: 'lake', login: 'tagwarden' }));
+  const result = finish(compile(intended, matching, { catalog: 'lake', login: 'tagwarden' }, undefined, noValueTable));
   const rules = result.part.tables.filter(({ user }) => user && !user.includes(RESERVED));
   return { ...result, rules };
 }
@@ -147,4 +148,20 @@ it('refuses rules past the limit of size', async () => {
   Object.assign(LIMITS, { trinoRulesBytes: 10 });
   const state = await bundle(['ann'], [table('db.s.t', 'id')]);
   expect(() => compiled(state, { catalog: 'db' })).toThrow('The rules for "lake" take more than');
+});
+
+it('has no more rules for more sets of values, or else refuses and says why', async () => {
+  const users = Array.from({ length: 400 }, (_, i) => `u${i}`);
+  const tables = Array.from({ length: 200 }, (_, i) => table(`db.s${i}.t${i}`, 'region'));
+  const regions = Array.from({ length: 100 }, (_, i) => `region ${i}`);
+  const state = apply(
+    await bundle(users, tables, [['system_row_filter', { filter: "has_attribute('region', region)" }]]),
+    users.map((name) => ({ op: 'user.update', name, value: { attributes: { region: [...regions, name] } } })),
+  );
+  const { rules, valueTable } = compiled(state, { catalog: 'db' });
+  expect([rules.length, valueTable.rows.size]).toEqual([tables.length, users.length]);
+  expect(JSON.stringify(rules)).not.toContain('region 1');
+  expect(() => compiled(state, { catalog: 'db' }, undefined, 0, 'There is no place')).toThrow(
+    /more than 64 MiB.*attribute values\. There is no place/,
+  );
 });
