@@ -22,8 +22,10 @@ export const LIMITS = {
   sqlDepth: 64,
   /** The characters that `repeat` and the pads build, and that a regular expression searches. Beyond it they give NULL. */
   sqlText: 4_000,
-  /** The characters of a regular expression, and of its replacement. */
+  /** The characters of a regular expression. */
   sqlPattern: 500,
+  /** Those of its replacement. With one for each character, the result still fits the megabyte that Trino joins. */
+  sqlReplacement: 50,
   /** Characters of operators in a row, outside quotes. */
   sqlSigns: 2_000,
   /** Lists and mappings inside one another in the content of a custom policy. */

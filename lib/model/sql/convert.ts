@@ -38,8 +38,10 @@ function nameIn(node: Node | undefined): { name: string; location: number } | un
   return sval?.sval ? { name: normalize(sval.sval), location } : undefined;
 }
 
-const isDate = (node: Sql): boolean =>
-  node.kind === 'current_date' || node.kind === 'date' || (node.kind === 'cast' && node.type.name === 'date');
+function isDate(node: Sql): boolean {
+  if (node.kind === 'shift') return node.unit !== 'second' && isDate(node.operand);
+  return node.kind === 'current_date' || node.kind === 'date' || (node.kind === 'cast' && node.type.name === 'date');
+}
 
 /** Turns PostgreSQL's parse tree into ours. Whatever it does not know, it refuses. */
 export class Converter {

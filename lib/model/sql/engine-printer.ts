@@ -1,3 +1,4 @@
+import { remember } from '../maps';
 import type { ColumnRef } from '../state';
 import { quote } from '../values';
 import { searchOf, unitOf } from './calls';
@@ -18,6 +19,8 @@ import {
 } from './tree';
 
 const MOST_DIGITS = 38;
+/** Of SQL that is written twice. */
+const LONGEST_TWICE = 10_000;
 
 const NULL_TYPES = { text: 'varchar', 'a number': 'integer', 'a truth value': 'boolean', 'a time': 'date' };
 const NULL: Typed = { sql: 'NULL', kind: 'null' };
@@ -31,6 +34,8 @@ const text = (sql: string): Typed => ({ sql, kind: 'text' });
  */
 export class Printer {
   usesUser = false;
+  /** A decimal's text prints its parts a second time, which would double the work at each level. */
+  private readonly printed = new Map<Sql, Typed>();
 
   constructor(
     private readonly dialect: Dialect,
@@ -40,6 +45,10 @@ export class Printer {
   ) {}
 
   print(node: Sql): Typed {
+    return remember(this.printed, node, () => this.dispatch(node));
+  }
+
+  private dispatch(node: Sql): Typed {
     const { dialect } = this;
     switch (node.kind) {
       case 'null':
@@ -159,6 +168,8 @@ export class Printer {
     const results = resultsOf(node)?.map((one) => this.asText(literalAs(one, 'a number')));
     if (results && node.kind === 'case') return this.choice(node, { kind: 'text', parts: results }).sql;
     if (results && node.kind === 'call' && node.name === 'coalesce') return `COALESCE(${results.join(', ')}, NULL)`;
+    if (results && sql.length > LONGEST_TWICE)
+      throw new Inexpressible('it makes text of too long a nullif of decimals');
     if (results) return `CASE WHEN ${sql} IS NOT NULL THEN ${results.join()} END`;
     const hasPlaces = node.kind === 'cast' ? node.type.digits : node.kind !== 'arithmetic' && node.kind !== 'call';
     return hasPlaces ? `CAST(${sql} AS varchar)` : this.dialect.shortest(sql);

@@ -73,7 +73,7 @@ function call(node: Call, print: Print): string | undefined {
   if (name === 'concat')
     return called(
       name,
-      args.map((arg) => (isMovedTime(arg) ? plainText(arg, print) : print(arg))),
+      args.map((arg) => (arg.kind === 'text' ? print(arg) : plainText(arg, print))),
     );
   if (NUMERIC_FUNCTIONS.has(name))
     return `trim_scale(${called(name, [`CAST(${print(first)} AS numeric)`, ...args.slice(1).map(print)])})`;

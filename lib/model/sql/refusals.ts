@@ -15,6 +15,7 @@ const AS_SUBJECT =
 const AS_ATTRIBUTE =
   "Give people the value as an attribute, and write has_attribute('name', column). The person's name is current_user";
 const AS_SPLIT_PART = "For one part of a text write split_part(text, '.', 2), which counts from 1";
+const SUBSCRIPT = `a subscript or a field is not allowed. ${AS_SPLIT_PART}`;
 const AS_INTERVAL = "Compare with a moved time, as in day >= current_date - INTERVAL '90' DAY";
 const AS_TRUNC = "Use date_trunc, as in date_trunc('year', day) = DATE '2027-01-01'";
 
@@ -56,7 +57,7 @@ export const REFUSED_NODES = new Map([
     'SubLink',
     "a subquery is not allowed. Make its table an attribute source, which gives each person their values, and write has_attribute('name', column)",
   ],
-  ['A_Indirection', `a subscript or a field is not allowed. ${AS_SPLIT_PART}`],
+  ['A_Indirection', SUBSCRIPT],
   ['ParamRef', `a parameter is not allowed. ${AS_ATTRIBUTE}`],
   ['A_ArrayExpr', 'an array is allowed only in = ANY (ARRAY[…]) and <> ALL (ARRAY[…])'],
   ['RowExpr', 'a row of values is not allowed. Compare each column, and join the comparisons with AND'],
@@ -79,5 +80,6 @@ export function refuseForeign(bare: string): void {
     );
   if (/\b(rlike|regexp)\s/i.test(bare)) refuse("RLIKE is not allowed. Write regexp_like(text, 'pattern')");
   if (/\binterval\s+\d/i.test(bare)) refuse("an interval's number goes in single quotes, as in INTERVAL '90' DAY");
+  if (/\)\s*\[/.test(bare)) refuse(SUBSCRIPT);
   if (/`.*`/.test(bare)) refuse("a column's name goes in double quotes, not in backticks");
 }

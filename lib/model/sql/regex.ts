@@ -141,7 +141,7 @@ export function parseRegex(pattern: string): Regex {
 export type Replacement = readonly (string | number)[];
 
 export function parseReplacement(text: string, { groups }: Regex): Replacement {
-  if (text.length > LIMITS.sqlPattern) refuse(`a replacement may have ${LIMITS.sqlPattern} characters at most`);
+  if (text.length > LIMITS.sqlReplacement) refuse(`a replacement may have ${LIMITS.sqlReplacement} characters at most`);
   return Array.from(text.matchAll(/[$\\](\d)|\\(&)|\\([$\\])|./gsu), ([whole, digit, all, sign]) => {
     if (digit === undefined) return all ? 0 : (sign ?? whole);
     return Number(digit) <= groups ? Number(digit) : refuse(`the pattern has no group ${digit}`);
