@@ -1,14 +1,15 @@
 /** A table as one person would get it, on made-up rows. */
 import { actionOn, engineOf, explain, type Person, requireObject, requirePerson } from '../../../engine';
 import { remember } from '../../../model/maps';
+import { nodesIn } from '../../../model/sql/tree';
 import { readActionOf } from '../../../model/vocabulary';
 import { visibleValuesOf } from '../../people/attributes';
 import { type Context, view } from '../../view';
 import { explained, requireExplainable } from '../simulator';
 import { chosenRows, sampleColumn, triedRows, valueAt, type ValuesOf } from './rows';
 import { type MadeColumn, SampleRunner } from './run';
-import { reads, type SeenColumn, type SeenTable, seenTable } from './table';
-import { nodesIn, testsIn } from './trees';
+import { type FilterProblem, reads, type SeenColumn, type SeenTable, seenTable } from './table';
+import { testsIn } from './trees';
 import type { Value } from './values';
 
 const SHOWN_COLUMNS = 12;
@@ -29,8 +30,8 @@ export interface SampleRows {
   }[];
   /** How many of the columns that the person gets are left out here. */
   readonly more: number;
-  /** A filter that cannot be run on these rows, and why, as a clause. There are then no rows. */
-  readonly problem?: { readonly policies: readonly string[]; readonly cause: string };
+  /** A filter that cannot be run on these rows. There are then no rows. */
+  readonly problem?: FilterProblem;
 }
 
 /** Values that the person lacks come only from those that the caller may see anyway. */
@@ -48,6 +49,8 @@ function columnsToShow(visible: readonly SeenColumn[], asked: string | undefined
   const rank = ({ name, filtered, mask }: SeenColumn): number => (name === asked ? 0 : filtered ? 1 : mask ? 2 : 3);
   return visible.toSorted((a, b) => rank(a) - rank(b)).slice(0, SHOWN_COLUMNS);
 }
+
+const refused = (problem: FilterProblem): SampleRows => ({ columns: [], rows: [], more: 0, problem });
 
 async function sampleOf(
   context: Context,
@@ -73,7 +76,7 @@ async function sampleOf(
   const removedBy = tried.map((): string[] => []);
   for (const [place, result] of (await runner.filters(filters, filtered, tried)).entries()) {
     const policies = clauses[place]?.policies ?? [];
-    if ('error' in result) return { columns: [], rows: [], more: 0, problem: { policies, cause: result.error } };
+    if ('error' in result) return refused({ policies, cause: result.error });
     result.values.forEach((passes, row) => passes === 'true' || removedBy[row]?.push(...policies));
   }
   const rows = chosenRows(tried.map((values, row) => ({ values, removedBy: removedBy[row] ?? [] })));
@@ -87,7 +90,7 @@ async function sampleOf(
   return {
     columns: shown.map((each) => {
       const result = results[masked.indexOf(each)];
-      const problem = result && 'error' in result ? result.error : undefined;
+      const problem = result && 'error' in result ? result.error : each.misfit;
       return { name: each.name, masked: !!result, filtered: each.filtered, problem };
     }),
     rows: rows.map(({ removedBy }, row) => ({
@@ -117,6 +120,7 @@ export const sampleRows = view(
     const person = requirePerson(engine, user);
     const table = seenTable(state, leaf, explanation, { user: person.user.name, at });
     if (table.columns.every(({ hidden }) => hidden)) return null;
+    if (table.misfit) return refused(table.misfit);
     return sampleOf(context, table, { person, at, column: located.column?.name });
   },
 );

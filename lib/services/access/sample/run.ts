@@ -45,14 +45,14 @@ export class SampleRunner {
     const jobs = masked.map((column) => {
       const { mask = 'NULLIFY', type } = column;
       if (typeof mask === 'string') return { sql: namedMaskSql(mask, column) };
-      // Any value can stand in a column of text. Elsewhere this refuses one of another type, as a rollout does.
-      return { tree: mask, sql: type === 'text' ? this.print(mask) : `coalesce(${this.print(mask)}, NULL::${type})` };
+      // PostgreSQL makes a timestamp of a date that is moved or cut.
+      return { tree: mask, sql: type === 'date' ? `CAST(${this.print(mask)} AS date)` : this.print(mask) };
     });
     return this.run(jobs, columns, rows);
   }
 
   private print(tree: Sql): string {
-    return printSql(tree, { columnTagged: String, valuesOf: (attribute) => this.person.valuesOf(attribute) });
+    return printSql(tree, { valuesOf: (attribute) => this.person.valuesOf(attribute) });
   }
 
   private async run(

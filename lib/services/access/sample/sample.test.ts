@@ -94,6 +94,11 @@ describe.each(DATABASES.filter(({ isAvailable }) => isAvailable))('made-up rows 
     ["created_at < DATE '2001-01-01'", ({ created_at }) => created_at < '2001'],
     ["owner IS NULL OR lower(owner) IN ('a', 'b')", ({ owner }) => [null, 'a', 'b'].includes(owner)],
     ["NOT has_attribute('region', owner)", ({ owner }) => !['north', ODD].includes(owner)],
+    [
+      "created_at > now() - INTERVAL '90' DAY",
+      ({ created_at }) => NOW - Date.parse(`${created_at}Z`) < 90 * 86_400_000,
+    ],
+    ["CASE owner WHEN 'ops' THEN consent END", ({ owner, consent }) => owner === 'ops' && consent === 'true'],
     ['created_at >= current_date', ({ created_at }) => created_at >= today],
   ])('fall on both sides of %s', async (text, passes) => {
     const { kept, all } = await sample([filter('f', text)]);
@@ -112,6 +117,12 @@ describe.each(DATABASES.filter(({ isAvailable }) => isAvailable))('made-up rows 
     }
     const { kept } = await sample([mask('pii', { expression: "upper(left(value, 2)) || '…'" })]);
     expect(kept[0].email).toBe('AN…');
+    const columns = [{ name: 'born', dataType: 'date', tags: ['time'] }];
+    const cut = await sample([mask('time', { expression: "date_trunc('month', value)" })], { columns });
+    expect(cut.kept[0].born).toMatch(/^\d{4}-\d\d-01$/);
+    const expression = "CASE WHEN has_attribute('region', owner) THEN value ELSE repeat('*', length(value)) END";
+    const { all } = await sample([mask('pii', { expression })]);
+    expect(all.map(({ email }) => email.includes('@'))).toEqual([true, false, true, false, true, false]);
   });
 
   test('leave out a hidden column, and say how many others do not fit', async () => {
@@ -129,8 +140,12 @@ describe.each(DATABASES.filter(({ isAvailable }) => isAvailable))('made-up rows 
   test('say why an expression cannot be run, and still run the other masks', async () => {
     expect((await sample([filter('f', 'email > 5')])).problem).toEqual({
       policies: ['f'],
-      cause: 'operator does not exist: text > integer',
+      cause: 'it mixes text with a number (email is text)',
     });
+    // The type of `owner` is not stated, so only PostgreSQL can tell.
+    expect((await sample([filter('f', 'owner > amount')])).problem.cause).toBe(
+      'operator does not exist: text > numeric',
+    );
     const { columns, kept } = await sample([mask('number', { expression: "'hidden'" }), mask('pii', 'REDACT')]);
     expect(columns[0].problem).toContain('bigint');
     expect(kept[0].email).toBe('****');

@@ -3,12 +3,12 @@ import type { ColumnOutcome, Explanation, Step } from '../../../engine';
 import { groupBy } from '../../../model/maps';
 import { isValue } from '../../../model/sql/expression';
 import { columnsTagged, type Expression, refersTo } from '../../../model/sql/expression';
-import type { Sql } from '../../../model/sql/tree';
+import { misfitOf } from '../../../model/sql/misfit';
+import { nodesIn, rewritten, type Sql } from '../../../model/sql/tree';
 import type { Column, DataObject, State } from '../../../model/state';
 import { sqlOf } from '../../../model/subjects';
 import { distinct } from '../../../model/values';
 import type { NamedMask } from '../../../model/vocabulary';
-import { nodesIn, rewritten } from './trees';
 import { timeText } from './values';
 
 export interface SeenColumn extends Pick<Column, 'name' | 'dataType'> {
@@ -17,12 +17,22 @@ export interface SeenColumn extends Pick<Column, 'name' | 'dataType'> {
   readonly hidden: boolean;
   readonly filtered: boolean;
   readonly mask?: NamedMask | Sql;
+  /** Why its mask does not fit the columns' types, as a clause. */
+  readonly misfit?: string;
+}
+
+export interface FilterProblem {
+  readonly policies: readonly string[];
+  /** A clause. */
+  readonly cause: string;
 }
 
 export interface SeenTable {
   readonly columns: readonly SeenColumn[];
   /** A row must pass each. One with several policies is a dimension. */
   readonly clauses: readonly { readonly policies: readonly string[]; readonly tree: Sql }[];
+  /** A filter that does not fit the columns' types. */
+  readonly misfit?: FilterProblem;
 }
 
 export const reads = (nodes: readonly Sql[], { alias }: Pick<SeenColumn, 'alias'>): boolean =>
@@ -65,15 +75,22 @@ export function seenTable(
           return { kind: 'text', value: user };
         case 'current_date':
           return { kind: 'date', value: timeText(at, 'date') };
+        case 'now':
+          return { kind: 'timestamp', value: timeText(at, 'timestamp') };
         default:
-          return node;
+          return undefined;
       }
     });
   };
-  const maskOf = ({ mask, steps }: ColumnOutcome, place: number): SeenColumn['mask'] => {
-    if (typeof mask !== 'object') return mask;
+  const misfitIn = (step: Step, masked?: Column): string | undefined => {
+    const expression = expressionOf(step);
+    return expression && misfitOf(expression, columns, masked);
+  };
+  const maskOf = ({ mask, steps }: ColumnOutcome, place: number): Pick<SeenColumn, 'mask' | 'misfit'> => {
+    if (typeof mask !== 'object') return { mask };
     const step = steps.find(({ effect, status }) => effect === 'MASK' && status === 'COUNTED');
-    return step ? treeOf(step, place) : 'NULLIFY';
+    const misfit = step && misfitIn(step, columns[place]);
+    return { mask: step && !misfit ? treeOf(step, place) : 'NULLIFY', misfit };
   };
 
   const clauses = [...groupBy(filters, (step) => (step.part === 'ADDS' ? step.dimension : step)).values()].map(
@@ -85,10 +102,21 @@ export function seenTable(
   const read = clauses.flatMap(({ tree }) => nodesIn(tree)).filter(({ kind }) => kind === 'column');
   return {
     clauses,
+    misfit: filters.flatMap((step) => {
+      const cause = misfitIn(step);
+      return cause === undefined ? [] : { policies: [step.policy ?? ''], cause };
+    })[0],
     columns: columns.map(({ name, dataType }, place) => {
       const [alias, outcome] = [aliasOf(place), outcomes[place]];
       const mask = outcome && maskOf(outcome, place);
-      return { name, dataType, alias, mask, hidden: outcome?.outcome === 'HIDDEN', filtered: reads(read, { alias }) };
+      return {
+        name,
+        dataType,
+        alias,
+        ...mask,
+        hidden: outcome?.outcome === 'HIDDEN',
+        filtered: reads(read, { alias }),
+      };
     }),
   };
 }
