@@ -35,7 +35,7 @@ function AttributeDetails({ attribute }: { attribute: string }): ReactNode {
   const url = useSearchParams();
   const chosen = url.get('value') ?? undefined;
   const pathOf = (value?: string): string => pathTo('people', { ...Object.fromEntries(url), name: attribute, value });
-  const values = useList('attributeValues', { attribute, size: 20 });
+  const values = useList('attributeValues', { attribute, size: 12 });
   const holders = useList('attributeHolders', { attribute, value: chosen });
   return (
     <Loaded query={useView('attribute', { attribute })} framed>
@@ -56,7 +56,7 @@ function AttributeDetails({ attribute }: { attribute: string }): ReactNode {
               }}
             />
           </Card>
-          <div className="grid items-start gap-4 xl:grid-cols-[2fr_3fr]">
+          <div className="grid items-start gap-4 md:grid-cols-2">
             <ListCard title="Values" query={values} empty="Nobody has a value yet.">
               {(items) => (
                 <nav aria-label="values" className="p-1.5">

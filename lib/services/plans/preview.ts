@@ -6,6 +6,7 @@ import {
   brokenSentence,
   differencesOf,
   engineOf,
+  laterMoments,
   type NewColumn,
   newColumnsOf,
   NOBODY,
@@ -85,7 +86,8 @@ export const preview = view(
     }));
     const newColumns = (await newColumnsIn(context, { before, after })).length;
     const changesNothing = before.state === after.state;
-    return { changesNothing, totals, newColumns, rows, list, needsApproval, partial: context.viewer.partial };
+    const [later] = laterMoments(before.state, after.state, after.at);
+    return { changesNothing, later, totals, newColumns, rows, list, needsApproval, partial: context.viewer.partial };
   },
 );
 
