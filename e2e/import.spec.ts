@@ -213,7 +213,7 @@ withFullLog(
   },
 );
 
-test('attributes come from a sheet of people and from an entitlement table', async ({ me, page }) => {
+test('attributes come from a sheet of people and from an entitlement table', async ({ me }) => {
   test.skip(!findPostgres(), 'PostgreSQL is not installed.');
   await me.signIn();
   await choose(me, 'people.csv', 'User,Department,Desk,Salary,End Date', 'ana,Sales,D7,90000,01/02/2037', '');

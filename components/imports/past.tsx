@@ -46,12 +46,13 @@ export function Sources({ onPick }: { onPick?: (source: string) => void }): Reac
       query={query}
       empty="Each file or database that you import is listed here, with what came from it."
     >
-      {({ name, objects, tags, owners }) => (
+      {({ name, objects, tags, owners, values }) => (
         <Row key={name}>
           <div className="min-w-0 flex-1 py-1">
             <p className="name font-medium">{name}</p>
             <p className="text-xs text-muted">
               {count(objects, 'object')} · {count(tags, 'tag')} · {count(owners, 'owner')}
+              {values > 0 && ` · ${count(values, 'attribute value')}`}
             </p>
           </div>
           {onPick && (

@@ -48,19 +48,28 @@ interface Given {
   objects: number;
   tags: number;
   owners: number;
+  /** Of users' and groups' attributes. */
+  values: number;
 }
 
 function* sourcesIn(state: State): Task<Given[]> {
   const all = new Map<string, Given>();
+  const givenBy = (name: string): Given =>
+    remember(all, name, () => ({ name, objects: 0, tags: 0, owners: 0, values: 0 }));
   for (const object of walk(state.catalogs)) {
     const origins = describeOrigins(state, object) ?? [];
     for (const { source: name, itself, tags = [], columnTags = [], owners = [] } of origins) {
       if (name === undefined) continue;
-      const given = remember(all, name, () => ({ name, objects: 0, tags: 0, owners: 0 }));
+      const given = givenBy(name);
       if (itself) given.objects++;
       given.tags += tags.length + columnTags.flatMap((column) => column.tags ?? []).length;
       given.owners += owners.length;
     }
+    yield;
+  }
+  for (const holder of [...state.users.byId.values(), ...state.groups.byId.values()]) {
+    for (const { source, attributes } of (holder.attributes && describeOrigins(state, holder)) ?? [])
+      if (source !== undefined && attributes) givenBy(source).values += Object.values(attributes).flat().length;
     yield;
   }
   return [...all.values()].sort(byName);

@@ -61,10 +61,23 @@ describe('a value that a source no longer gives', () => {
     ["NOT has_attribute('barred', area)", ['barred=a', 'barred=b', 'barred=c']],
     ["id > 0 AND NOT has_attribute('barred', 'b')", ['barred=a', 'barred=b']],
     ["NOT (id > 0 OR NOT has_attribute('barred', area))", ['barred=a']],
+    ["has_attribute('barred', 'b') IS NOT TRUE", ['barred=a', 'barred=b']],
+    ["has_attribute('barred', 'b') = FALSE", ['barred=a', 'barred=b']],
+    ["IF(has_attribute('barred', 'b'), id > 5, TRUE)", ['barred=a', 'barred=b']],
+    ["CASE WHEN has_attribute('barred', 'b') THEN TRUE ELSE id > 5 END", ['barred=a']],
   ])('stays only if it hides rows, in %s', async (filter, left) => {
     const world = await worldWith(restriction('f', filter, 'zone'));
     const state = importing(world, giving({ ann: ['barred=a', 'barred=b', 'barred=c'] }));
     expect(valuesOn(importing(state, giving({ ann: ['barred=a'] })), 'ann')).toEqual(left);
+  });
+
+  it.each([
+    ["'***' ELSE value", ['kind=x']],
+    ["value ELSE '***'", []],
+  ])('stays only if it hides a value, in a mask that gives %s', async (results, left) => {
+    const mask = { expression: `CASE WHEN has_attribute('kind', 'x') THEN ${results} END` };
+    const state = importing(await worldWith(restriction('m', 'HASH', 'zone', { mask })), giving({ ann: ['kind=x'] }));
+    expect(valuesOn(importing(state, giving({})), 'ann')).toEqual(left);
   });
 });
 
