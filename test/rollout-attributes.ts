@@ -33,6 +33,15 @@ export const ATTRIBUTE_FILTERS = new Map([
 /** The same for masks on text, which take the value first. */
 export const ATTRIBUTE_MASKS = new Map([
   ["concat(has_attribute('site', value), '?')", (value, _, { has }) => `${has('site', value) ?? ''}?`],
+  [
+    "CASE WHEN has_attribute('region', region) THEN value ELSE 'other' END",
+    (value, row, { has }) => (has('region', row.region) ? value : 'other'),
+  ],
+  [
+    "CASE WHEN NOT has_attribute('site', column_tagged('place')) THEN 'far' WHEN count > 0 THEN value END",
+    (value, row, { has, tagged }) => (has('site', tagged('place')) === false ? 'far' : row.count > 0 ? value : null),
+  ],
+  ["IF(born IS NULL, value, '?')", (value, row) => (row.born === null ? value : '?')],
 ]);
 
 /** Groups and users draw from these. No row has the last of each, and some numbers are spelt as no engine would. */

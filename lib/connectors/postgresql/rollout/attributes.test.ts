@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { postgresVersions } from '../../../../scripts/postgres.js';
 import { attempt, catalogOf, connect, REFUSED } from '../../../../test/rollout-postgresql';
-import { faults, IDS, shop, useShop } from '../../../../test/rollout-shop';
+import { faults, IDS, MASKED, messages, shop, useShop } from '../../../../test/rollout-shop';
 
 const OWN_REGIONS = "has_attribute('region', region)";
 const [ALL, EU, US] = [[[1], [2], [3]], [[1], [3]], [[2]]];
@@ -262,5 +262,37 @@ describe.each(postgresVersions())('attributes in PostgreSQL %i', (version) => {
     await expectPlans(HASHED);
     await db.run('CREATE INDEX ON shop.orders (rep)');
     await expectPlans(INDEXED);
+  });
+
+  test('a mask sees the clear values of other columns, also of hidden and masked ones', async () => {
+    const expression = `CASE WHEN ${OWN_REGIONS} AND salary > 71000 THEN value ELSE 'kept' END`;
+    const state = await regional({ ann: ['US'] }, 'TRUE', ({ mask, orders }) => {
+      mask.mask = { expression };
+      orders.columns[1].tags = ['mask'];
+    });
+    await db.target.apply(state);
+    const query = 'SELECT region, email FROM tagwarden_shop.orders ORDER BY id';
+    const kept = ['kept', 'kept'];
+    expect(await db.as('ann', query)).toEqual([kept, ['US', 'uma@example.com'], kept]);
+    expect(await db.as('bob', query)).toEqual([kept, kept, kept]);
+    expect(errors(await db.target.verify(state))).toEqual([]);
+    await db.run(`TRUNCATE ${await valuesTable()}`);
+    expect((await db.as('ann', MASKED)).map(([, email]) => email)).toEqual([null, null, null]);
+  });
+
+  test('a writer cannot update the columns that decide a mask, and a grant that lets them is found', async () => {
+    const update = (column) => db.as('bob', `UPDATE shop.orders SET ${column} = 'US'`);
+    const masked = await regional({ bob: ['US'] }, 'TRUE', ({ mask }) => {
+      mask.mask = { expression: `CASE WHEN ${OWN_REGIONS} THEN value END` };
+    });
+    await db.target.apply(await shop());
+    expect(messages(await db.target.apply(masked))).toContain('depends on "region" cannot update that column');
+    expect([await update('region'), await update('rep')]).toEqual([REFUSED, []]);
+    expect([errors(await db.target.verify(masked)), (await db.target.apply(masked)).steps]).toEqual([[], []]);
+    await db.run('GRANT UPDATE (region) ON shop.orders TO bob');
+    expect(errors(await db.target.verify(masked))).toEqual([expect.stringContaining('"bob" has UPDATE ("region")')]);
+    await db.run('REVOKE ALL ON shop.orders FROM bob');
+    await db.target.apply(await shop());
+    expect(await update('region')).toEqual([]);
   });
 });
