@@ -1,8 +1,9 @@
 /** How a filter or mask depends on a user's values, and what is left of it where those are in doubt. */
 import { checkMask } from '../model/sql';
-import type { Sql } from '../model/sql/tree';
+import { isValue } from '../model/sql/expression';
+import { childrenOf, type Sql } from '../model/sql/tree';
 import type { Mask } from '../model/vocabulary';
-import { allOf, conjunctsOf, isNode, NO_ROWS, textOf, treeOf } from './filter-logic';
+import { allOf, conjunctsOf, NO_ROWS, textOf, treeOf } from './filter-logic';
 import type { Access } from './outcomes';
 import { cachedByText } from './text-cache';
 
@@ -16,17 +17,13 @@ export interface AttributeUse {
 
 const OPPOSITE: Record<Effect, Effect> = { shows: 'hides', hides: 'shows', unknown: 'unknown' };
 
-/** The nodes right below a node or a list, of whatever kind. */
-const below = (holder: object): Sql[] =>
-  Object.values(holder).flatMap((part: unknown) =>
-    isNode(part) ? part : part && typeof part === 'object' ? below(part) : [],
-  );
-
 /** `effect` is what it does when the node becomes true. */
 function usesIn(node: Sql, effect: Effect): AttributeUse[] {
   if (node.kind === 'and' || node.kind === 'or') return node.operands.flatMap((one) => usesIn(one, effect));
   if (node.kind === 'not') return usesIn(node.operand, OPPOSITE[effect]);
-  const inner = below(node).flatMap((one) => usesIn(one, 'unknown'));
+  // Under a `NOT`, `IS` would show every row to a user who has no value.
+  if (node.kind === 'is' && effect === 'shows') return usesIn(node.operand, node.value ? 'shows' : 'hides');
+  const inner = childrenOf(node).flatMap((one) => usesIn(one, 'unknown'));
   return node.kind === 'hasAttribute' ? [{ attribute: node.attribute, effect }, ...inner] : inner;
 }
 
@@ -41,9 +38,19 @@ const filterUses = cachedByText((filter) =>
   MAY_NAME_ATTRIBUTE.test(filter) ? once(usesIn(treeOf(filter), 'shows')) : [],
 );
 
+const isOfValueAlone = (node: Sql): boolean =>
+  node.kind === 'column' ? isValue(node) : node.kind !== 'hasAttribute' && childrenOf(node).every(isOfValueAlone);
+
+/** In `CASE WHEN … THEN value ELSE … END` a condition only shows more, if what `ELSE` gives follows from the value. */
+function usesInMask(node: Sql): AttributeUse[] {
+  if (node.kind !== 'case' || node.operand || !isOfValueAlone(node.otherwise)) return usesIn(node, 'unknown');
+  const isClear = node.branches.every(({ result }) => result.kind === 'column' && isValue(result));
+  return isClear ? node.branches.flatMap(({ when }) => usesIn(when, 'shows')) : usesIn(node, 'unknown');
+}
+
 const expressionUses = cachedByText((expression) => {
   const checked = checkMask(expression);
-  return typeof checked === 'string' ? [] : once(usesIn(checked.tree, 'unknown'));
+  return typeof checked === 'string' ? [] : once(usesInMask(checked.tree));
 });
 
 const maskUses = (mask: Mask): AttributeUse[] => (typeof mask === 'string' ? [] : expressionUses(mask.expression));

@@ -4,13 +4,11 @@ import { byText } from '../model/names';
 import { checkJoinedFilter } from '../model/sql';
 import { printSql } from '../model/sql/print';
 import type { Sql } from '../model/sql/tree';
-import { distinct, isMapping } from '../model/values';
+import { distinct } from '../model/values';
 import type { Access } from './outcomes';
 import { cachedByText } from './text-cache';
 
 export const NO_ROWS: Sql = { kind: 'boolean', value: false };
-
-export const isNode = (part: unknown): part is Sql => isMapping(part) && 'kind' in part;
 
 /** A filter that is refused shows no row, as in every engine. */
 export const treeOf = cachedByText((filter): Sql => {

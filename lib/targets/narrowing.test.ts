@@ -318,6 +318,25 @@ describe('with attributes', () => {
     expect(changed(rules, has(['EU']))).toMatchObject({ filter: OWN, mask: 'NULLIFY', values: 'EU', gains: 'values' });
   });
 
+  test.each([
+    [`CASE WHEN ${OWN} THEN value ELSE left(value, 1) END`, true],
+    [`IF(${OWN} IS TRUE, value, NULL)`, true],
+    [`CASE WHEN ${OWN} IS NOT TRUE THEN value END`, false],
+    [`CASE WHEN ${OWN} THEN '*' ELSE value END`, false],
+  ])('whether the mask %s stays through a move is %s', (expression, stays) => {
+    const result = changed([mask({ expression })], has(['EU', 'UK']));
+    expect([result.mask, result.values]).toEqual(stays ? [{ expression }, 'EU'] : ['NULLIFY', '']);
+  });
+
+  test('a mask that is still in force follows the columns that it names through a rename', () => {
+    const masked = apply(base, [mask({ expression: `IF(${OWN}, value, NULL)` })]);
+    const lifted = ['rows', 'mask'].map((name) => ({ op: 'policy.delete', name }));
+    const latest = apply(masked, [...lifted, rename(`${T}.region`, `${T}.area`)]);
+    expect(ann(narrow(intend(masked), intend(latest))).masks.get('card')).toEqual({
+      expression: "IF(has_attribute('region', area), value, NULL)",
+    });
+  });
+
   test('a filter that adds rows waits and takes nothing, and its removal leaves nothing waiting', () => {
     const [own, more] = [[{ op: 'policy.delete', name: 'rows' }, adding('own', OWN)], adding('more', "region = 'HQ'")];
     expect(changed(own, more)).toMatchObject({ filter: OWN, gains: 'rules', losses: '' });

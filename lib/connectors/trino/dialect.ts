@@ -97,7 +97,8 @@ const searched: Dialect['searched'] = (name, text, { regex: { fromStart, toEnd, 
 };
 
 const calculated: Dialect['calculated'] = (operator, left, right, isWhole) => {
-  if (operator === '*') return `TRY(${left} * ${right})`;
+  // `TRY` may hold no subquery, which `has_attribute` can be.
+  if (operator === '*') return naming([left, right], (names) => `TRY(${names.join(' * ')})`);
   if (operator === '+' || operator === '-') return `(${left} ${operator} ${right})`;
   // Trino rounds a quotient to the places of its operands. With 19 places, it never rounds up to a whole number.
   if (operator === '/' && isWhole) return `truncate(CAST(${left} AS decimal(38, 19)) / NULLIF(${right}, 0))`;

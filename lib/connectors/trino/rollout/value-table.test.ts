@@ -12,13 +12,14 @@ const trino = await startTrino();
 
 const base = await world({ filter: "has_attribute('region', region)" });
 const AMYS = `amy's "own", \\ 地域 😀`;
-const having = (...regions) => ({
+const withValues = ({ state }, regions) => ({
   at: 0,
-  state: apply(base.state, [
+  state: apply(state, [
     { op: 'user.update', name: 'ann', value: { attributes: { region: regions } } },
     { op: 'user.update', name: 'amy', value: { attributes: { region: ['US', AMYS] } } },
   ]),
 });
+const having = (...regions) => withValues(base, regions);
 const SELECT = 'SELECT note FROM lake.s.orders ORDER BY 1';
 const notes = async (login) => (await trino.query(SELECT, login)).join();
 const asKeeper = (sql) => trino.query(sql, identitiesFor('lake').keeper);
@@ -44,6 +45,16 @@ describe.skipIf(!trino)('on a real Trino, with more values than rules should lis
     expect([await notes('ann'), await notes('amy')]).toEqual(['a', 'b']);
     const plans = await Promise.all(['ann', 'amy'].map((login) => trino.query(`EXPLAIN ${SELECT}`, login)));
     expect(plans.map((plan) => String(plan).includes('own'))).toEqual([false, true]);
+  });
+
+  it.each([trinoListedBytes, 0])('lets a mask test a hidden column, where lists may take %i bytes', async (bytes) => {
+    Object.assign(LIMITS, { trinoListedBytes: bytes });
+    await trino.createCatalog(KEY_CATALOG);
+    const expression = "CASE WHEN IF(has_attribute('region', region), 1, 0) * 2 = 2 THEN value ELSE '-' END";
+    const given = withValues(await world({ filter: 'true', mask: { expression } }), ['EU']);
+    if ((await target.rollOut(given)).isProvisional) await target.rollOut(given);
+    const mails = async (login) => (await trino.query('SELECT mail FROM lake.s.orders ORDER BY note', login)).join();
+    expect([await mails('ann'), await mails('amy')]).toEqual(['ann@sentinel,-', '-,bob@sentinel']);
   });
 
   it('keeps them in a table that no user reads, that no preview changes, and that comes back after a restart', async () => {
