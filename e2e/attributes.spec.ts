@@ -55,6 +55,7 @@ test('a user gets 300 pasted values and an end date, is found by a value, and se
   await expect(card).toContainText('Show all 291');
   await me.click('Edit');
   await me.fill('End date (UTC)', '2090-01-31');
+  await expect(me.dialog).toContainText('This changes what happens on 31 Jan 2090');
   await me.save();
   await expect(page.getByText('Ends 31 Jan 2090')).toBeVisible();
   await expect(card).toContainText('Show all 291');

@@ -7,7 +7,7 @@ import { KindIcon, Name } from '@/components/console/name-link';
 import type { ViewQuery } from '@/components/console/use-view';
 import { Card } from '@/components/ui/card';
 import { Chip } from '@/components/ui/chips';
-import { count, number, people } from '@/components/ui/format';
+import { count, moment, number, people } from '@/components/ui/format';
 import { Blank, Notice, Skeleton } from '@/components/ui/notice';
 import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
@@ -135,10 +135,14 @@ export function Pending<T>({ query, idle, behind, children }: PendingProps<T>): 
   );
 }
 
-function Totals({ changesNothing, totals, newColumns, partial }: AnswerOf<'preview'>): ReactNode {
+function Totals({ changesNothing, later, totals, newColumns, partial }: AnswerOf<'preview'>): ReactNode {
   if (changesNothing) return <Blank>So far this changes nothing.</Blank>;
-  if (totals.length + newColumns === 0)
-    return <Blank>{partial ? 'No access that you may see changes.' : 'Nobody’s access changes.'}</Blank>;
+  if (totals.length + newColumns === 0) {
+    const none = partial ? 'No access that you may see changes' : 'Nobody’s access changes';
+    return (
+      <Blank>{later === undefined ? `${none}.` : `${none} now. This changes what happens on ${moment(later)}.`}</Blank>
+    );
+  }
   return (
     <ul className="space-y-1 px-4 py-3">
       {totals.map(({ kind, users, objects }) => {
