@@ -46,13 +46,21 @@ const ATTRIBUTE_FILTERS = [
   "has_attribute('site', column_tagged('t0'))",
   "NOT has_attribute('unit', id)",
   "column_tagged('t1') IS NULL",
+  "CASE WHEN (id > 0) IS TRUE THEN has_attribute('unit', lpad(split_part(trim(region), '-', 1), 2, '0')) ELSE mail ILIKE 'a%' ESCAPE '!' END",
 ];
 const ATTRIBUTE_MASKS = [
   'HASH',
   'NULLIFY',
   { expression: 'upper(value)' },
   { expression: 'UPPER( value )' },
-  { expression: "concat(value, has_attribute('unit', value))" },
+  { expression: "CASE WHEN has_attribute('unit', value) THEN value WHEN column_tagged('t1') IS NULL THEN '?' END" },
+  {
+    expression:
+      'IF(abs(round(id / 2)) > floor(ceil(id::numeric)), concat(repeat(left(value, 1), length(value)), right(value, 1)), ' +
+      "IF(regexp_like(region, 'E') = (date_trunc('day', now()) > current_date - INTERVAL '1' DAY), sha256(sha512(value)), " +
+      "coalesce(nullif(regexp_extract(regexp_replace(value, 'a', 'b'), 'b'), current_user()), " +
+      "rpad(replace(substr(lower(ltrim(rtrim(value))), 2), 'a', 'b'), 3))))",
+  },
 ];
 
 /** Whether a world comes from `attributeWorld`, so that its edits use attributes too. */

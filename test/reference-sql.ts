@@ -1,10 +1,11 @@
 /**
  * The reference evaluator's SQL, as plain text. It knows only the expressions that the random worlds write: none holds
- * AND or OR, and each is spelt as the engine prints it, but for spacing, letter case and brackets.
+ * AND or OR. Each filter, and each mask that is filled in, is spelt as the engine prints it, but for spacing, letter case and
+ * brackets. test/random-expressions.ts says what the functions mean.
  */
-const HAS_ATTRIBUTE = /has_attribute\('(\w+)', (column_tagged\('\w+'\)|"?\w+"?)\)/g;
+const HAS_ATTRIBUTE = /has_attribute\('(\w+)', ((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))+)\)/g;
 const COLUMN_TAGGED = /column_tagged\('(\w+)'\)/g;
-const WORDS = /^(case|when|then|else|end|is|not|null|true|value)$/i;
+const WORDS = /^(case|when|then|else|end|is|not|null|true|value|ilike|escape|numeric|interval|day|current_date)$/i;
 
 /** Without the spacing, the brackets and the letter case of what is not in quotes. */
 export const normalSql = (text) =>

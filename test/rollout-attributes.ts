@@ -42,6 +42,11 @@ export const ATTRIBUTE_MASKS = new Map([
     (value, row, { has, tagged }) => (has('site', tagged('place')) === false ? 'far' : row.count > 0 ? value : null),
   ],
   ["IF(born IS NULL, value, '?')", (value, row) => (row.born === null ? value : '?')],
+  [
+    "IF(column_tagged('place') IS NULL OR length(value) * IF(has_attribute('number', count), 2, 1) > 6, '-', value)",
+    (value, row, { has, tagged }) =>
+      tagged('place') === null || [...(value ?? '')].length * (has('number', row.count) ? 2 : 1) > 6 ? '-' : value,
+  ],
 ]);
 
 /** Groups and users draw from these. No row has the last of each, and some numbers are spelt as no engine would. */

@@ -19,7 +19,7 @@ const SAMPLE_FILTERS = new Map([
 export const FILTERS = new Map([
   ["REGION = 'EU'", (row) => row.region === 'EU'],
   ["region NOT IN ('EU', 'it''s')", (row) => known(row.region, (v) => v !== 'EU' && v !== "it's")],
-  ['region IS NULL OR id >= 5', (row) => row.region === null || Number(row.id) >= 5],
+  ["seen < TIMESTAMP '2025-01-01 00:00:00'", (row) => known(row.seen, (v) => v < '2025')],
   // By code point, capitals come before small letters.
   ["region < 'a'", (row) => known(row.region, (v) => v < 'a')],
   ["lower(region) <> 'île'", (row) => known(row.region, (v) => v.toLowerCase() !== 'île')],
@@ -34,9 +34,27 @@ export const FILTERS = new Map([
   ['abs(round("pay$ (net)")) = 13', (row) => known(row['pay$ (net)'], (v) => Math.round(Math.abs(+v)) === 13)],
   ["born >= DATE '1990-01-01' AND born < current_date", (row) => known(row.born, (v) => v >= '1990' && v < today())],
   ["born < '2000-01-01'", (row) => known(row.born, (v) => v < '2000')],
-  ["seen < TIMESTAMP '2025-01-01 00:00:00'", (row) => known(row.seen, (v) => v < '2025')],
+  ['region IS NULL OR id >= 5', (row) => row.region === null || Number(row.id) >= 5],
   ["sent >= DATE '2025-01-01'", (row) => known(row.sent, (v) => v >= '2025')],
   ["region = '''); DROP TABLE t; --\\' OR id = 2", (row) => row.id === '2'],
+  ['id / 2 * 2 = id OR 100 % count = 2', (row) => row.id % 2 === 0 || row.count === '7'],
+  ['floor("pay$ (net)" / count) + ceil(id * 0.5) IS NULL', (row) => row['pay$ (net)'] === null || !Number(row.count)],
+  ["CASE lower(region) WHEN 'eu' THEN id > 0 WHEN 'us' THEN NULL END IS NOT TRUE", (row) => !/^eu$/i.test(row.region)],
+  [
+    "IF(region ILIKE 'î%', TRUE, region = ANY (ARRAY['US', 'it''s']))",
+    (row) => ['ÎLE', 'US', "it's"].includes(row.region),
+  ],
+  ['"Owner Name" IS DISTINCT FROM session_user', (row, user) => row['owner name'] !== user],
+  ["date_trunc('year', sent + INTERVAL '1' HOUR) = '2025-01-01'", (row) => known(row.sent, (v) => v > '2024')],
+  [
+    "born + interval '30 years' < now() - INTERVAL '90' DAY AND born < '2000-01-01'",
+    (row) => known(row.born, (v) => v < '2000'),
+  ],
+  [
+    'CAST(left(seen::date::text, 4) AS integer) = 2025 OR region::integer = 1',
+    (row) => known(row.seen, (v) => v >= '2025'),
+  ],
+  ['regexp_like("e.mail", \'^[a-z]\\w+\')', (row) => known(row['e.mail'], (v) => /^[a-z]\w/.test(v))],
 ]);
 
 const initial = (value) => `${(letters(value ?? '')[0] ?? '').toUpperCase()}.`;
@@ -50,12 +68,29 @@ export const EXPRESSIONS = {
     ["left(value, 2) || '…'", strict((v) => `${letters(v).slice(0, 2).join('')}…`)],
     ["right(replace(value, '', 'x'), 3)", strict((v) => letters(v).slice(-3).join(''))],
     ["coalesce(nullif(value, current_user), 'me')", (v, user) => (v === null || v === user ? 'me' : v)],
+    ["regexp_replace(value, '[a-z]([a-z]?)', '*$1')", strict((v) => v.replace(/[a-z]([a-z]?)/g, '*$1'))],
+    [
+      "repeat('#', length(value) - 3) || split_part(value, '@', 2)",
+      strict((v) => '#'.repeat(Math.max(letters(v).length - 3, 0)) + (v.split('@')[1] ?? '')),
+    ],
+    [
+      "rpad(lpad(regexp_extract(ltrim(rtrim(value)), '[a-z]+'), 3, '0'), 4, '.')",
+      strict((v) => /[a-z]{1,3}/.exec(v)?.[0].padStart(3, '0').concat('.') ?? null),
+    ],
+    [
+      'IF(current_user() = value, value, sha512(value))',
+      strict((v, user) => (v === user ? v : createHash('sha512').update(v).digest('hex'))),
+    ],
   ]),
   number: new Map([
     ['round(value, -1)', strict((v) => String(Math.sign(+v) * Math.round(Math.abs(+v) / 10) * 10 + 0))],
     ['0', () => '0'],
+    ['value - value % 10', strict((v) => String(Math.trunc(v / 10) * 10 + 0))],
   ]),
-  date: new Map([["DATE '1970-01-01'", () => '1970-01-01']]),
+  date: new Map([
+    ["DATE '1970-01-01'", () => '1970-01-01'],
+    ["date_trunc('month', value)", strict((v) => `${v.slice(0, 8)}01`)],
+  ]),
 };
 
 export const HASH_KEY = createHash('sha256').update('only for the tests').digest();

@@ -14,7 +14,10 @@ import { SelectorDef } from '../../lib/model/definitions';
 import { exportBundle } from '../../lib/model/export';
 import { Refusal } from '../../lib/model/faults';
 import { formatName, parseName } from '../../lib/model/names';
-import { checkFilter, checkMask } from '../../lib/model/sql';
+import { checkFilter, checkJoinedFilter, checkMask } from '../../lib/model/sql';
+import { misfitOf } from '../../lib/model/sql/misfit';
+import { printSql } from '../../lib/model/sql/print';
+import { warningsOf } from '../../lib/model/sql/warnings';
 import { emptyState } from '../../lib/model/state';
 import { readFiles, sync } from '../../lib/sources';
 import { dice, NOW, randomWorld } from '../random-world';
@@ -29,6 +32,9 @@ const SQL = [
   "lower(trim(value)) NOT LIKE 'a!%' ESCAPE '!' OR value IN ('x', 1, NULL, DATE '2027-01-31')",
   "concat(substr(value, 1, 2), '*') || coalesce(nullif(value, ''), current_user) <> 'é'",
   "value < TIMESTAMP '2027-01-31 09:00:00' AND round(abs(value), 2) >= 0",
+  "CASE value WHEN 'a' THEN 1 ELSE - value::numeric(9, 2) % 2 END * 3 IS DISTINCT FROM try_cast(a AS bigint)",
+  "IF(a ILIKE '{USER}', value = ANY (ARRAY['x', 'y']), date_trunc('day', now() - INTERVAL '1 mon 2 hours') > b + INTERVAL '9' DAY) IS TRUE",
+  "regexp_replace(lpad(value, 9, '*'), '^([^@]{1,3})[\\w.-]*(?:@)\\S+$', '$1\\1', 'g') = to_hex(sha256(to_utf8(session_user())))",
 ];
 const SQL_WORDS = SQL.flatMap((text) => text.split(' ')).concat('SELECT', 'CASE', 'ANY(', 'ARRAY[', 'FROM', 'OVER ()');
 
@@ -150,7 +156,11 @@ export function parsers(longestPump: number) {
         checkMask(text);
         // The parser is WebAssembly with a memory of its own, which one input could leave spoilt for the next.
         expect(checkFilter('a = 1')).toHaveProperty('tree.kind', 'compare');
-        refusing(checkFilter(text));
+        const checked = refusing(checkFilter(text));
+        printSql(checked.tree, { valuesOf: () => [] });
+        warningsOf(checked);
+        misfitOf({ tree: checked.tree, tags: [] }, [{ name: 'value', dataType: 'varchar', tags: [] }]);
+        expect(checkJoinedFilter(printSql(checked.tree, {}))).toHaveProperty('tree', checked.tree);
       },
     },
     selectors: {

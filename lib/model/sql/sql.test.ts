@@ -1,6 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { LIMITS } from '../limits';
 import { checkFilter, checkMask, loadSqlParser } from '.';
+import { SQL_FUNCTIONS } from './functions';
+import { misfitOf } from './misfit';
+import { printSql } from './print';
+import { warningsOf } from './warnings';
 
 beforeAll(loadSqlParser);
 
@@ -58,6 +63,40 @@ describe('a row filter', () => {
     [`'EU'`, 'not a condition'],
     ['upper(a)', 'not a condition'],
     ['a AND 1', 'take conditions'],
+    ['CASE WHEN a THEN 1 END', 'not a condition'],
+    ["IF('x', a, b)", 'take conditions'],
+    ['a == 1', 'Write ='],
+    ['lowr(a) = b', 'Did you mean lower?'],
+    ["a RLIKE 'x'", 'regexp_like'],
+    ['year(a) = 2027', 'date_trunc'],
+    ['a > now() - INTERVAL 9 DAY', "INTERVAL '90' DAY"],
+    ["a > now() - INTERVAL '1.5 days'", 'whole number'],
+    ["a > now() - INTERVAL '1001 years'", 'at most'],
+    ["a - b > INTERVAL '1' DAY", 'added to a time'],
+    ["a = ANY ('{x,y}')", 'ARRAY['],
+    ['a > ANY (ARRAY[1])', 'ARRAY['],
+    ['a::uuid = b', 'leave out the cast'],
+    ["date_trunc('decade', a) = b", "'quarter'"],
+    ["current_user('x') = a", 'syntax error'],
+    ["current_user() = 'open", 'is refused'],
+    ['regexp_like(a, b)', 'in single quotes'],
+    ["regexp_replace(a, 'x', '$1') = b", 'no group 1'],
+    ["regexp_replace(a, 'x', 'y', 'i') = b", '[Aa]'],
+    ...Object.entries({
+      'a|ab': 'one call for each choice',
+      '(a+)+': 'may only follow one character',
+      'a*?': 'may only follow one character',
+      '(?i)a': 'flags',
+      '(a)\\1': 'not allowed in a pattern',
+      '[[:alpha:]]': 'characters and ranges only',
+      '[z-a]': 'backwards',
+      'a{256}': 'at most 255',
+      'a^b': 'must start',
+      '(a': 'pair up',
+      'a\\': 'not allowed in a pattern',
+      '.*a.*b': 'too long',
+      '^.*a.*b.*c': 'too long',
+    }).map(([pattern, why]) => [`regexp_like(a, '${pattern}')`, why]),
   ])('may not be %j', (text, why) => expect(checkFilter(text)).toContain(why));
 
   it('is refused when it is too deep or too long, and the parser goes on working', () => {
@@ -97,4 +136,78 @@ describe('a mask expression', () => {
     expect(checkMask('upper(email)')).toContain('names "email"');
     expect(checkMask('"Value"')).toContain('names "Value"');
   });
+
+  it('may name other columns in conditions only', () => {
+    const named = checkMask("CASE kind WHEN other THEN IF(column_tagged('t') > 1, value) END");
+    expect(named).toMatchObject({ columns: [{ name: 'kind' }, { name: 'other' }], tagNames: ['t'] });
+    for (const text of [
+      'IF(a, b)',
+      'IF(a, value, b)',
+      'IF(a, value) || b',
+      "IF(a, column_tagged('b'))",
+      'nullif(value, b)',
+    ])
+      expect(checkMask(text)).toContain('names "b"');
+  });
+});
+
+describe('a misfit', () => {
+  const column = (name, dataType, ...tags) => ({ name, dataType, tags: tags.map((tag) => ({ tag })) });
+  const columns = [
+    column('region', 'VARCHAR(9)', 7),
+    column('n', 'int'),
+    column('day', 'date'),
+    column('odd', 'money'),
+  ];
+  const tags = [{ name: 'place', id: 7 }];
+
+  it.each([
+    ['region > 5', 'it mixes text with a number (region is VARCHAR(9))'],
+    ["odd = 1 AND NOT day = 'soon'", `in day = 'soon', "soon" is not a date or a time (day is date)`],
+    ["column_tagged('place') * 2 = 4", 'it has text where a number is needed (region is VARCHAR(9))'],
+    ['day - 1 > day', expect.stringContaining("day + INTERVAL '1' DAY")],
+    ["n = '5' AND day > '2027-01-31' AND has_attribute('a', n) AND region = current_user", undefined],
+    ["coalesce(odd, '5') = 5 OR missing = 1", undefined],
+  ])('of %s is %s', (text, why) => expect(misfitOf({ ...checkFilter(text), tags }, columns)).toEqual(why));
+
+  it('of a mask depends on the column that it stands on', () => {
+    const on = (text, at) => misfitOf({ ...checkMask(text), tags }, columns, columns[at]);
+    expect([0, 1, 3].map((at) => on("IF(n > 1, '***')", at))).toEqual([
+      undefined,
+      expect.stringContaining('gives text'),
+      undefined,
+    ]);
+  });
+
+  it('is looked for at once however deep the expression is, and the plain form stays short', () => {
+    let text = 'n';
+    for (let i = 0; i < 14; i++) text = `IF(repeat(concat(${text}), 2) = 'a', n / n, 1.5)`;
+    const sql = checkFilter(`${text} = 1`);
+    expect(misfitOf({ ...sql, tags }, columns)).toBeUndefined();
+    expect(printSql(sql.tree, { valuesOf: () => [] }).length).toBeLessThan(30 * text.length);
+  });
+});
+
+it.each([
+  ["a = '{USER}' OR column_tagged('t') = '{USER}'", "(a = current_user) OR (column_tagged('t') = current_user)"],
+  ["a LIKE '${USER}@%'", "a LIKE (current_user || '@%')"],
+  ["a IN ('x', '${USER}')", "(a = current_user) OR (a IN ('x'))"],
+  ["a <> '${{USER.site}}'", "NOT (has_attribute('site', a))"],
+  ["a = '${{GET_TAG_NAMES()}}'", undefined],
+  ["a = 'current_user'", 'a = current_user'],
+  ['a <> NULL', 'NOT (a IS NULL)'],
+  ['a NOT IN (1, NULL)', 'NOT ((a IN (1)) OR (a IS NULL))'],
+  ["a LIKE 'x\\_'", "a LIKE E'x\\\\_' ESCAPE E'\\\\'"],
+])('%s gets a warning, which offers %s', (text, rewrite) => {
+  expect(warningsOf(checkFilter(text))).toEqual([{ message: expect.any(String), rewrite }]);
+  if (rewrite) expect(warningsOf(checkFilter(rewrite))).toEqual([]);
+});
+
+it('gives no warning of a column in double quotes that the table has', () => {
+  expect(warningsOf(checkFilter('a = "Owner"'), [{ name: 'a' }, { name: 'Owner' }])).toEqual([]);
+});
+
+it('is documented with every function', () => {
+  const page = readFileSync('docs/sql.md', 'utf8').replace(/ +/g, ' ');
+  expect(SQL_FUNCTIONS.filter(({ signature, help }) => !page.includes(`| \`${signature}\` | ${help} |`))).toEqual([]);
 });
