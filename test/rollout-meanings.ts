@@ -37,6 +37,8 @@ export const FILTERS = new Map([
   ['region IS NULL OR id >= 5', (row) => row.region === null || Number(row.id) >= 5],
   ["sent >= DATE '2025-01-01'", (row) => known(row.sent, (v) => v >= '2025')],
   ["region = '''); DROP TABLE t; --\\' OR id = 2", (row) => row.id === '2'],
+  ["region <> ALL (ARRAY['EU', 'US'])", (row) => known(row.region, (v) => v !== 'EU' && v !== 'US')],
+  ["concat(coalesce(\"pay$ (net)\", 0)) IN ('12.50', '0')", (row) => ['12.5', null].includes(row['pay$ (net)'])],
   ['id / 2 * 2 = id OR 100 % count = 2', (row) => row.id % 2 === 0 || row.count === '7'],
   ['floor("pay$ (net)" / count) + ceil(id * 0.5) IS NULL', (row) => row['pay$ (net)'] === null || !Number(row.count)],
   ["CASE lower(region) WHEN 'eu' THEN id > 0 WHEN 'us' THEN NULL END IS NOT TRUE", (row) => !/^eu$/i.test(row.region)],
