@@ -63,7 +63,7 @@ function randomBundle(d, seed) {
   // By turns, so that the worlds together use every one.
   const nth = (list, i) => list[i % list.length];
   const filters = [0, 1, 2].map((i) =>
-    policy(`filter${i}`, 'system_row_filter', { filter: nth([...FILTERS.keys()], seed * 3 + i) }),
+    policy(`filter${i}`, 'system_row_filter', { filter: nth([...FILTERS.keys()], seed + i * 10) }),
   );
   const masks = BUILT_IN.map((mask) => policy(mask, 'system_column_mask', { mask }));
   const expressions = Object.entries(EXPRESSIONS).map(([kind, meanings]) =>

@@ -2,7 +2,7 @@
 import { LIMITS } from '../model/limits';
 import { maskKey } from '../model/masks';
 import { normalize } from '../model/names';
-import { checkJoinedFilter, checkMask } from '../model/sql';
+import { checkJoinedFilter, checkMask, withColumnsRenamed } from '../model/sql';
 import { isValue } from '../model/sql/expression';
 import type { ColumnRef } from '../model/state';
 import { distinct, isEqual } from '../model/values';
@@ -46,9 +46,6 @@ export function leastAccess(given: Access, latest: Access, columns: readonly { r
   return { read: true, write, ...rows, masks, hidden, restrictsNewColumns };
 }
 
-/** A string, a quoted name, or a word that is not a function's name. */
-const TOKEN = /'[^']*'|"((?:[^"]|"")*)"|([\p{L}_][\p{L}\p{M}\p{N}_$]*)(?![\p{L}\p{M}\p{N}_$]|\s*\()/gu;
-
 /** The same expression on renamed columns, if it can be rewritten for certain. */
 function renamedIn(text: string, renamed: ReadonlyMap<string, string>, isMask: boolean): string | undefined {
   const isColumn = (ref: ColumnRef): boolean => !(isMask && isValue(ref));
@@ -66,11 +63,10 @@ function renamedIn(text: string, renamed: ReadonlyMap<string, string>, isMask: b
   const folded = (names: readonly string[]): string[] => distinct(names.map((name) => name.toLowerCase())).sort();
   const wanted = folded(columns.map((column) => newName(column) ?? column.name));
   const rewritten = [true, false].map((mayBeBare) =>
-    text.replace(TOKEN, (token, quoted?: string, word?: string) => {
-      const name = quoted?.replaceAll('""', '"') ?? word;
-      const to = name === undefined ? undefined : newName({ name, quoted: word === undefined });
-      if (to === undefined) return token;
-      return mayBeBare && word !== undefined && /^[a-z_][a-z\d_]*$/.test(to) ? to : `"${to.replaceAll('"', '""')}"`;
+    withColumnsRenamed(text, (column) => {
+      const to = newName(column);
+      if (to === undefined) return undefined;
+      return mayBeBare && !column.quoted && /^[a-z_][a-z\d_]*$/.test(to) ? to : `"${to.replaceAll('"', '""')}"`;
     }),
   );
   return rewritten.find((one) => isEqual(folded(columnsIn(one).map(({ name }) => name)), wanted));

@@ -46,6 +46,8 @@ function isDate(node: Sql): boolean {
 /** Turns PostgreSQL's parse tree into ours. Whatever it does not know, it refuses. */
 export class Converter {
   readonly columns = new Map<string, ColumnRef>();
+  /** The same, by the byte offset of each place that names one. */
+  readonly columnsAt = new Map<number, ColumnRef>();
   readonly attributes = new Set<string>();
   /** The tag of each `column_tagged`, by the byte offset of its literal. */
   readonly tags = new Map<number, string>();
@@ -119,6 +121,7 @@ export class Converter {
     const quoted = token.startsWith('"');
     const column = { name: normalize(quoted ? token.slice(1, -1).replaceAll('""', '"') : token), quoted };
     this.columns.set(token, column);
+    this.columnsAt.set(location, column);
     return { kind: 'column', ...column };
   }
 

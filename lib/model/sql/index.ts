@@ -1,6 +1,7 @@
 import type * as PgQuery from 'libpg-query';
 import { LIMITS } from '../limits';
 import { remember } from '../maps';
+import type { ColumnRef } from '../state';
 import { abridged, distinct, quote } from '../values';
 import { Converter } from './convert';
 import { type CheckedSql, isValue } from './expression';
@@ -74,18 +75,35 @@ function checking(
   };
 }
 
-/** A valid expression as it was typed, but for the tags in `column_tagged`, whose new names are given by their old. */
-export function withTagsRenamed(text: string, names: ReadonlyMap<string, string>): string {
-  const { tags, tokens } = parse(text);
+/** The text with other words for some of its tokens, which are given by their byte offsets. */
+function withTokens(text: string, { tokens }: Parsed, wordAt: (start: number) => string | undefined): string {
   const [bytes, decoder] = [new TextEncoder().encode(PREFIX + text), new TextDecoder()];
   let [written, at] = ['', PREFIX.length];
   for (const { start, end } of tokens) {
-    const to = names.get(tags.get(start) ?? '');
-    if (to === undefined) continue;
-    written += decoder.decode(bytes.subarray(at, start)) + textLiteral(to);
+    const word = wordAt(start);
+    if (word === undefined) continue;
+    written += decoder.decode(bytes.subarray(at, start)) + word;
     at = end;
   }
   return written + decoder.decode(bytes.subarray(at));
+}
+
+/** A valid expression as it was typed, but for the tags in `column_tagged`, whose new names are given by their old. */
+export function withTagsRenamed(text: string, names: ReadonlyMap<string, string>): string {
+  const parsed = parse(text);
+  return withTokens(text, parsed, (start) => {
+    const to = names.get(parsed.tags.get(start) ?? '');
+    return to === undefined ? undefined : textLiteral(to);
+  });
+}
+
+/** Likewise for the columns for which `spell` gives SQL. A word such as the `DAY` of an interval is no column, and stays. */
+export function withColumnsRenamed(text: string, spell: (column: ColumnRef) => string | undefined): string {
+  const parsed = parse(text, true);
+  return withTokens(text, parsed, (start) => {
+    const column = parsed.columnsAt.get(start);
+    return column && spell(column);
+  });
 }
 
 function loaded(): typeof PgQuery {
@@ -135,7 +153,7 @@ const SPACE = 0x20;
 
 const PREFIX = 'SELECT WHERE ';
 
-interface Parsed extends Pick<Converter, 'columns' | 'attributes' | 'tags'>, Pick<CheckedSql, 'tree'> {
+interface Parsed extends Pick<Converter, 'columns' | 'columnsAt' | 'attributes' | 'tags'>, Pick<CheckedSql, 'tree'> {
   readonly tokens: readonly PgQuery.ScanToken[];
 }
 
@@ -175,5 +193,6 @@ function parse(text: string, isJoined = false): Parsed {
   }
   const converter = new Converter(new Map(tokens.map((token) => [token.start, token.text])));
   const tree = converter.convert(statement && 'SelectStmt' in statement ? statement.SelectStmt.whereClause : undefined);
-  return { tree, tokens, columns: converter.columns, attributes: converter.attributes, tags: converter.tags };
+  const { columns, columnsAt, attributes, tags } = converter;
+  return { tree, tokens, columns, columnsAt, attributes, tags };
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { LIMITS } from '../limits';
-import { checkFilter, checkMask, loadSqlParser } from '.';
+import { checkFilter, checkMask, loadSqlParser, withColumnsRenamed } from '.';
 import { SQL_FUNCTIONS } from './functions';
 import { misfitOf } from './misfit';
 import { printSql } from './print';
@@ -205,6 +205,13 @@ it.each([
 
 it('gives no warning of a column in double quotes that the table has', () => {
   expect(warningsOf(checkFilter('a = "Owner"'), [{ name: 'a' }, { name: 'Owner' }])).toEqual([]);
+});
+
+it('follows a renamed column, and leaves a word that only looks like it', () => {
+  const spell = ({ name }) => (name === 'day' ? 'month' : undefined);
+  expect(withColumnsRenamed("'é day' = session_user() OR day > now() - INTERVAL '90' day", spell)).toBe(
+    "'é day' = session_user() OR month > now() - INTERVAL '90' day",
+  );
 });
 
 it('is documented with every function', () => {
