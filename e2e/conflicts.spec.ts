@@ -13,6 +13,7 @@ test('the fixes on the screen are those of the finding that was searched for, or
   await expect(fixes).toContainText('Carry the tags over');
   await search.fill('trainees');
   await expect(fixes).toContainText(/Recommended.*both apply.*add up/);
+  await page.screenshot({ path: '/tmp/s32/f-conflict.png', fullPage: true }); // SHOT
 
   await page.getByRole('navigation', { name: 'Findings' }).getByRole('link').click();
   await page.waitForURL(/finding=/);
@@ -57,4 +58,19 @@ test('a search of the people shows the first who is found, with their buttons', 
   await me.sees('admin');
   await page.getByRole('searchbox', { name: 'Search users' }).fill('nadia');
   await expect(page.getByRole('heading', { level: 2, name: 'nadia.rahman' })).toBeVisible();
+});
+
+test('a move shows as the values that change, in the preview and in the history', async ({ me, page }) => {
+  await me.find('lena.brandt');
+  await me.click('Join a group');
+  await me.pick('Groups', 'sales_america');
+  await expect(me.dialog).toContainText('rows: region gains US; keeps 1');
+  await page.screenshot({ path: '/tmp/s32/f-preview.png' }); // SHOT
+  await me.save();
+  await me.go('Changes');
+  await me.click('History');
+  await page.getByRole('link', { name: /lena\.brandt.*sales_america/ }).first().click();
+  await expect(me.card('People whose attributes change what they read')).toContainText(/lena\.brandt.*region gains US; keeps 1/);
+  await expect(me.card('Data that is exposed')).toContainText('Other rows');
+  await page.waitForTimeout(800); await page.screenshot({ path: '/tmp/s32/f-plan.png', fullPage: true }); // SHOT
 });

@@ -28,7 +28,7 @@ describe('the sample company', () => {
   ])('has one error or warning of each kind, and passes its tests, %s', (_, world, at) => {
     expect(finish(problems(world, at)).map(({ kind }) => kind)).toEqual(
       FINDING_KINDS.filter(
-        (kind) => !['TYPE_MISMATCH', 'UNKNOWN_ATTRIBUTE', 'LITERAL_MACRO', 'REDUNDANT'].includes(kind),
+        (kind) => !['TYPE_MISMATCH', 'UNKNOWN_ATTRIBUTE', 'SUSPECT_SQL', 'REDUNDANT'].includes(kind),
       ),
     );
     expect(world.tests.length).toBeGreaterThan(5);

@@ -28,6 +28,7 @@ export {
   withDeadPoliciesOnce,
 } from './findings/finding';
 export { type ProblemFocus, problems, refusalsOn } from './findings/problems';
+export { suspectIn } from './findings/suspect-sql';
 export { unknownAttributes } from './findings/unknown-attributes';
 export { redundancies } from './findings/redundant';
 export { findingsDiff, type FindingsDiff, diffFindings } from './findings/diff';

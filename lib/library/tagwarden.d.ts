@@ -53,7 +53,7 @@ export interface Finding {
     | 'UNKNOWN_COLUMNS'
     | 'TYPE_MISMATCH'
     | 'UNKNOWN_ATTRIBUTE'
-    | 'LITERAL_MACRO'
+    | 'SUSPECT_SQL'
     | 'OVERRIDDEN_TAG'
     | 'NO_TRAVERSAL'
     | 'DEAD_POLICY'

@@ -1,9 +1,11 @@
 /** Fixes that correct a slip in the text of a policy. */
-import { unknownAttributes } from '../../engine';
+import { suspectIn, unknownAttributes } from '../../engine';
 import type { SubjectsDef } from '../../model/definitions';
+import { checkFilter, checkMask } from '../../model/sql';
 import { textLiteral } from '../../model/sql/print';
 import type { State, SystemPolicy } from '../../model/state';
-import { allInWords, compact, quote } from '../../model/values';
+import { sqlOf } from '../../model/subjects';
+import { abridged, allInWords, compact, quote } from '../../model/values';
 import { amend, type Content, type Fix } from './fix';
 
 /** The filter or the mask expression, edited. Other content has neither. */
@@ -43,6 +45,31 @@ export function renameAttributes(state: State, policy: SystemPolicy): Fix[] {
       title: `Write ${allInWords([...names].map(([from, to]) => `${quote(to)} for ${quote(from)}`))} in ${policy.name}`,
       detail: 'It is the nearest name of an attribute that people have.',
       changes: [amend(state, policy, corrected)],
+    },
+  ];
+}
+
+/** A rewrite settles one warning, and can uncover another. */
+const MOST_REWRITES = 20;
+
+/** Rewrites the SQL as each of its warnings suggests, such as `current_user` for Ranger's `'${USER}'`. */
+export function rewriteSql(state: State, policy: SystemPolicy): Fix[] {
+  const check = policy.type === 'system_row_filter' ? checkFilter : checkMask;
+  let sql: Parameters<typeof suspectIn>[0] | string | undefined = sqlOf(policy);
+  let text: string | undefined;
+  for (let round = 0; round < MOST_REWRITES && typeof sql === 'object'; round++) {
+    const rewrite: string | undefined = suspectIn(sql).find((warning) => warning.rewrite)?.rewrite;
+    if (rewrite === undefined) break;
+    sql = check((text = rewrite));
+  }
+  const written = text;
+  if (written === undefined) return [];
+  return [
+    {
+      kind: 'correct',
+      title: `Write ${abridged(written)} in ${policy.name}`,
+      detail: `This replaces its ${policy.type === 'system_row_filter' ? 'filter' : 'mask expression'}.`,
+      changes: [amend(state, policy, (content) => withSql(content, () => written))],
     },
   ];
 }

@@ -1,9 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { seeds } from '../../../test/effort';
 import { caseState, stateOf } from '../../../test/load';
 import { attributeWorld, dice, NOW, overlapWorld, randomWorld } from '../../../test/random-world';
 import { allow, filter, smallWorld, storesWorld } from '../../../test/small-world';
-import { check, finish, identitiesOf, plan, problems } from '../../engine';
+import { check, findingSentence, finish, identitiesOf, plan, problems } from '../../engine';
 import { apply } from '../apply';
 import { fixesFor } from '.';
 
@@ -162,4 +163,18 @@ test('a slip in the name of an attribute is corrected in the subjects and the SQ
   const [{ title, changes }] = fixesOf(state, 'UNKNOWN_ATTRIBUTE');
   expect(title).toBe('Write "region" for "regoin" in own');
   expect(changes[0].value.content).toMatchObject(content('region'));
+});
+
+test('a macro of Ranger is a warning, whose fix writes current_user', async () => {
+  const state = await stateOf(readFileSync('test/ranger-macro.yaml', 'utf8'));
+  expect(findingsOf(state)).toMatchObject([{ kind: 'SUSPECT_SQL', severity: 'warning', policies: ['audit_rows'] }]);
+  expect(findingSentence(findingsOf(state)[0])).toContain('write current_user');
+  const after = fixed(state, 'SUSPECT_SQL', 'correct');
+  expect([filterOf(after, 'ana'), findingsOf(after)]).toEqual(['unit = current_user', []]);
+});
+
+test('one fix corrects every slip in a filter', async () => {
+  const policies = [filter('own', 'open', { filter: "a = '${USER}' OR b = NULL OR c = \"D\"" })];
+  const [{ changes }] = fixesOf(await smallWorld({ objects: TABLE, policies }), 'SUSPECT_SQL');
+  expect(changes[0].value.content.filter).toBe('(a = current_user) OR (b IS NULL) OR (c = "D")');
 });

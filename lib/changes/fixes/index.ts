@@ -4,7 +4,7 @@ import { LIMITS } from '../../model/limits';
 import { groupBy } from '../../model/maps';
 import type { FilterPolicy, State, SystemPolicy } from '../../model/state';
 import { apply } from '../apply';
-import { renameAttributes } from './corrections';
+import { renameAttributes, rewriteSql } from './corrections';
 import { combine } from './dimensions';
 import { except } from './except';
 import type { Fix } from './fix';
@@ -38,6 +38,8 @@ function* candidates(state: State, finding: Finding, at: number): Task<Fix[]> {
       return [...(yield* carryTags(state, finding, at)), yield* markReviewed(state, finding, at)];
     case 'UNKNOWN_ATTRIBUTE':
       return policies.flatMap((policy) => renameAttributes(state, policy));
+    case 'SUSPECT_SQL':
+      return policies.flatMap((policy) => rewriteSql(state, policy));
     case 'TYPE_MISMATCH':
       return [];
     case 'OVERRIDDEN_TAG':

@@ -7,6 +7,7 @@ import type { PolicyResult } from '../policy-result';
 import type { Task } from '../task';
 import { both, either, NOBODY, type UserSet } from '../user-set';
 import type { FindingCollector } from './collector';
+import { namedIn } from './type-mismatches';
 
 type Filters = readonly PolicyResult<FilterPolicy>[];
 
@@ -35,12 +36,7 @@ export class BrokenFilters {
   >();
 
   note(filters: Filters, columns: readonly Column[], action: Action, users: UserSet, object: number): void {
-    const { named, alike } = remember(this.found, filters, () => {
-      const once = <T>(refs: readonly T[]): T[] => [...new Map(refs.map((ref) => [JSON.stringify(ref), ref])).values()];
-      const all = filters.map(({ policy }) => policy.sql);
-      const named = { columns: once(all.flatMap((sql) => sql.columns)), tags: once(all.flatMap((sql) => sql.tags)) };
-      return { named, alike: new Map() };
-    });
+    const { named, alike } = remember(this.found, filters, () => ({ named: namedIn(filters.map(({ policy }) => policy.sql)), alike: new Map() }));
     const key = JSON.stringify([action, missingColumns(named, columns), taggedNotes(named, columns)]);
     remember(alike, key, (): Alike => ({ columns, action, leaves: [] })).leaves.push({ users, object });
   }

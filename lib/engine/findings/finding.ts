@@ -13,7 +13,7 @@ export const SEVERITY_OF = {
   UNKNOWN_COLUMNS: 'error',
   TYPE_MISMATCH: 'warning',
   UNKNOWN_ATTRIBUTE: 'warning',
-  LITERAL_MACRO: 'warning',
+  SUSPECT_SQL: 'warning',
   OVERRIDDEN_TAG: 'warning',
   NO_TRAVERSAL: 'warning',
   DEAD_POLICY: 'warning',
@@ -52,8 +52,8 @@ export interface Finding {
   readonly grants: readonly GrantRef[];
   readonly actions: readonly Action[];
   /**
-   * Missing columns for `BROKEN_FILTER`, re-tagged tags for `OVERRIDDEN_TAG`, the attributes for `UNKNOWN_ATTRIBUTE`, and
-   * for `DEAD_POLICY` why it is dead.
+   * Missing columns for `BROKEN_FILTER`, re-tagged tags for `OVERRIDDEN_TAG`, the attributes for `UNKNOWN_ATTRIBUTE`,
+   * the warnings for `SUSPECT_SQL`, and for `DEAD_POLICY` why it is dead.
    */
   readonly details: readonly string[];
   /** Whole sentences that say more of the cause. */
@@ -96,7 +96,7 @@ const policiesIn = (findings: readonly Finding[]): Set<string> => new Set(findin
 
 /** Whether the cause lies in the text of a policy, whatever it matches. */
 export const isInText = ({ kind }: Pick<Finding, 'kind'>): boolean =>
-  kind === 'UNKNOWN_ATTRIBUTE' || kind === 'LITERAL_MACRO';
+  kind === 'UNKNOWN_ATTRIBUTE' || kind === 'SUSPECT_SQL';
 
 /** A policy that does nothing is reported for that alone, and for a slip that may be why. For people to read: JSON has every finding. */
 export function withDeadPoliciesOnce(findings: readonly Finding[]): Finding[] {

@@ -1,4 +1,5 @@
 import type { State, SystemPolicy } from '../../model/state';
+import { sqlOf } from '../../model/subjects';
 import { quote } from '../../model/values';
 import type { ResourceClass } from '../resource-context';
 import { engineOf } from '../engine';
@@ -9,6 +10,8 @@ import type { Finding } from './finding';
 import { FindingCollector } from './collector';
 import { traceOverrides } from './overrides';
 import { RefusalTracer } from './refusals';
+import { suspectIn } from './suspect-sql';
+import { TypeMismatches } from './type-mismatches';
 import { unknownAttributes } from './unknown-attributes';
 
 /** The objects to evaluate, and the policies to test for being dead. By default, all. */
@@ -23,6 +26,8 @@ function traceText(collector: FindingCollector, state: State, policy: SystemPoli
     const notes = nearest === undefined ? [] : [`Did you mean ${quote(nearest)} for ${quote(name)}?`];
     collector.add('UNKNOWN_ATTRIBUTE', [policy], { details: [name], notes });
   }
+  const sql = sqlOf(policy);
+  for (const { message } of sql ? suspectIn(sql) : []) collector.add('SUSPECT_SQL', [policy], { details: [message] });
 }
 
 /** Every error and warning, by cause. */
@@ -30,12 +35,15 @@ export function* problems(state: State, at: number, { classes, policies }: Probl
   const engine = engineOf(state);
   const collector = new FindingCollector(state);
   const tracer = new RefusalTracer(collector, new ObjectEvaluator(engine, engine.people, at));
+  const mismatches = new TypeMismatches();
   for (const resourceClass of classes ?? engine.classes()) {
     tracer.trace(resourceClass);
+    mismatches.trace(resourceClass);
     traceOverrides(collector, state, resourceClass, at);
     yield;
   }
   yield* tracer.finish();
+  yield* mismatches.reportTo(collector, engine.people, at);
   for (const [policy, why] of yield* deadPolicies(state, at, policies))
     collector.add('DEAD_POLICY', [policy], { details: [why] });
   for (const policy of engine.root.policyIndex.policies) traceText(collector, state, policy);

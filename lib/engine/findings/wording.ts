@@ -12,7 +12,7 @@ export const FINDING_TITLES: Readonly<Record<FindingKind, string>> = {
   UNKNOWN_COLUMNS: 'Columns are not known',
   TYPE_MISMATCH: 'SQL does not fit the column’s type',
   UNKNOWN_ATTRIBUTE: 'Nobody has this attribute',
-  LITERAL_MACRO: 'A macro is only text here',
+  SUSPECT_SQL: 'SQL may not do what was meant',
   OVERRIDDEN_TAG: 'Re-tagging has no effect',
   NO_TRAVERSAL: 'Allowed, but cannot enter',
   DEAD_POLICY: 'Policy does nothing',
@@ -32,7 +32,7 @@ export const FINDING_ADVICE: Readonly<Record<FindingKind, string>> = {
     'List the columns in the Catalog, or import them. Then they can be masked or hidden, and people can read again.',
   TYPE_MISMATCH: 'Correct the SQL, with a cast if need be. If the Catalog has the wrong type, correct that.',
   UNKNOWN_ATTRIBUTE: 'Correct the name in the policy, or give the attribute to users or groups under People.',
-  LITERAL_MACRO: 'Write current_user for the person’s name, and has_attribute for their attributes.',
+  SUSPECT_SQL: 'Correct the SQL. Until then it runs exactly as it is written.',
   OVERRIDDEN_TAG:
     'If the restriction is right, remove the misleading value. To lift it, move the ancestor’s tag down to only what needs it.',
   NO_TRAVERSAL: 'If these people should have access, let them enter. If not, take them out of the policy.',
@@ -45,7 +45,7 @@ export function findingEffect({ kind, users, objects }: Finding): string {
   if (objects.length === 0) return '';
   const who = countedPeople(users.size);
   if (kind === 'AMBIGUOUS_MASK') return `${counted(objects.length, 'column')} hidden from ${who}`;
-  if (kind === 'TYPE_MISMATCH') return `${who} affected on ${counted(objects.length, 'object')}`;
+  if (kind === 'TYPE_MISMATCH') return `Does not fit ${counted(objects.length, 'object')}`;
   const what = counted(objects.length, kind === 'RESTRICTED_SOURCE' ? 'view' : 'object');
   return `${who} ${kind === 'OVERRIDDEN_TAG' ? 'still restricted' : 'refused'} on ${what}`;
 }
@@ -96,8 +96,8 @@ function causeSentence({ kind, policies, grants, details, notes, inherited }: Fi
       return noted(
         `${rules} names the ${details.length > 1 ? 'attributes' : 'attribute'} ${inWords(details.map(quote))}, which nobody has.`,
       );
-    case 'LITERAL_MACRO':
-      return noted(`${rules} has a macro of Apache Ranger, which is not filled in here.`);
+    case 'SUSPECT_SQL':
+      return `In ${rules}: ${details.join(' ')}`;
     case 'UNKNOWN_COLUMNS':
       return `${rules} would mask or hide columns here, but none are listed, so reading is refused.`;
     case 'OVERRIDDEN_TAG':

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { allow, filter, NOW, smallWorld } from '../../../test/small-world';
+import { allow, filter, mask, NOW, smallWorld } from '../../../test/small-world';
 import { contextOf } from '../../../test/views';
 import { reviewLines } from '../../cli/text/review';
 import { finish, review } from '../../engine';
@@ -7,7 +7,7 @@ import { markdownLines, reviewJson } from '../../reports';
 import { answer } from '../console';
 
 const REGIONS = Array.from({ length: 300 }, (_, at) => `r${String(at).padStart(3, '0')}`);
-const table = { tags: ['open'], columns: [{ name: 'region' }, { name: 'mail', tags: ['pii'] }] };
+const table = { tags: ['open'], columns: [{ name: 'region', tags: ['level'] }, { name: 'mail', tags: ['pii'] }] };
 const own = filter('own', 'open', { filter: "has_attribute('region', region)", dimension: 'region' });
 
 const worldOf = (regions, onto?, policies = [own]) =>
@@ -85,4 +85,15 @@ test('someone who oversees nothing is told only of their own values', async () =
   );
   expect(told).toContain('eu → us');
   expect(told).not.toMatch(/bob|secret|hidden/);
+});
+
+test('a mask whose condition reads a masked column is a risk, and a move is told for the column that it masks', async () => {
+  const expression = "CASE WHEN has_attribute('region', region) THEN value END";
+  const local = mask('local', 'pii', { mask: { expression } });
+  const hashed = mask('hashed', 'level');
+  const { reviewed } = await planOf({ ann: 'eu' }, { ann: 'eu' }, [[hashed], [hashed, local]]);
+  expect(reviewed.risks.map(({ kind, object }) => `${kind} ${object}`)).toEqual(['INFERABLE c.s.a.region', 'INFERABLE c.s.b.region']);
+  const moved = await planOf({ ann: 'eu' }, { ann: 'us' }, [[hashed, local]]);
+  expect(moved.reviewed).toMatchObject({ risks: [], moves: [{ people: [{ user: 'ann', change: 'eu → us' }] }] });
+  expect((await moved.ask('planPairs')).items[0].differences).toEqual(['mail: region eu → us']);
 });
