@@ -13,7 +13,6 @@ test('the fixes on the screen are those of the finding that was searched for, or
   await expect(fixes).toContainText('Carry the tags over');
   await search.fill('trainees');
   await expect(fixes).toContainText(/Recommended.*both apply.*add up/);
-  await page.screenshot({ path: '/tmp/s32/f-conflict.png', fullPage: true }); // SHOT
 
   await page.getByRole('navigation', { name: 'Findings' }).getByRole('link').click();
   await page.waitForURL(/finding=/);
@@ -65,12 +64,15 @@ test('a move shows as the values that change, in the preview and in the history'
   await me.click('Join a group');
   await me.pick('Groups', 'sales_america');
   await expect(me.dialog).toContainText('rows: region gains US; keeps 1');
-  await page.screenshot({ path: '/tmp/s32/f-preview.png' }); // SHOT
   await me.save();
   await me.go('Changes');
   await me.click('History');
-  await page.getByRole('link', { name: /lena\.brandt.*sales_america/ }).first().click();
-  await expect(me.card('People whose attributes change what they read')).toContainText(/lena\.brandt.*region gains US; keeps 1/);
+  await page
+    .getByRole('link', { name: /lena\.brandt.*sales_america/ })
+    .first()
+    .click();
+  await expect(me.card('People whose attributes change what they read')).toContainText(
+    /lena\.brandt.*region gains US; keeps 1/,
+  );
   await expect(me.card('Data that is exposed')).toContainText('Other rows');
-  await page.waitForTimeout(800); await page.screenshot({ path: '/tmp/s32/f-plan.png', fullPage: true }); // SHOT
 });

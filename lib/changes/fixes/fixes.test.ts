@@ -174,7 +174,7 @@ test('a macro of Ranger is a warning, whose fix writes current_user', async () =
 });
 
 test('one fix corrects every slip in a filter', async () => {
-  const policies = [filter('own', 'open', { filter: "a = '${USER}' OR b = NULL OR c = \"D\"" })];
+  const policies = [filter('own', 'open', { filter: 'a = \'${USER}\' OR b = NULL OR c = "D"' })];
   const [{ changes }] = fixesOf(await smallWorld({ objects: TABLE, policies }), 'SUSPECT_SQL');
   expect(changes[0].value.content.filter).toBe('(a = current_user) OR (b IS NULL) OR (c = "D")');
 });

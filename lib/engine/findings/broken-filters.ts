@@ -36,7 +36,10 @@ export class BrokenFilters {
   >();
 
   note(filters: Filters, columns: readonly Column[], action: Action, users: UserSet, object: number): void {
-    const { named, alike } = remember(this.found, filters, () => ({ named: namedIn(filters.map(({ policy }) => policy.sql)), alike: new Map() }));
+    const { named, alike } = remember(this.found, filters, () => ({
+      named: namedIn(filters.map(({ policy }) => policy.sql)),
+      alike: new Map(),
+    }));
     const key = JSON.stringify([action, missingColumns(named, columns), taggedNotes(named, columns)]);
     remember(alike, key, (): Alike => ({ columns, action, leaves: [] })).leaves.push({ users, object });
   }

@@ -72,10 +72,10 @@ test.each([
 test('TYPE_MISMATCH names the tables and columns whose known types a filter or mask cannot fit', async () => {
   const table = (dataType) => ({ tags: ['open'], columns: [{ name: 'id', dataType, tags: ['pii'] }] });
   const objects = { 'c.s.text': table('varchar(9)'), 'c.s.number': table('bigint'), 'c.s.odd': table('geometry') };
-  const policies = [filter('positive', 'open'), mask('next', 'pii', { mask: { expression: 'value + 1' } })];
+  const policies = [filter('positive', 'open'), mask('shifted', 'pii', { mask: { expression: 'value + 1' } })];
   expect(await found('TYPE_MISMATCH', { objects, policies })).toMatchObject([
     { policies: ['positive'], users: ['ann', 'bob'], objects: ['c.s.text'] },
-    { policies: ['next'], objects: ['c.s.text.id'] },
+    { policies: ['shifted'], objects: ['c.s.text.id'] },
   ]);
   expect((await sentences({ objects, policies }))[0]).toContain('(id is varchar(9))');
 });

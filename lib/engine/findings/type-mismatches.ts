@@ -50,7 +50,8 @@ export class TypeMismatches {
       if (filters.length > 0) this.note(filters, fullName, columns);
       for (const { name, dataType, tags } of isMasked ? columns : []) {
         const { masks } = context.columnClass(tags).policyGroups;
-        if (masks.some(hasSql)) this.note(masks, columnName(fullName, name), columns, { name: 'value', dataType, tags });
+        if (masks.some(hasSql))
+          this.note(masks, columnName(fullName, name), columns, { name: 'value', dataType, tags });
       }
     }
   }

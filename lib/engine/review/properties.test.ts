@@ -22,8 +22,20 @@ import {
 import { apply } from '../../changes';
 import { brokenChecks, differencesOf, finish, plan, review, RISK_KINDS, violations } from '..';
 
+const CONDITIONS = ['id', "column_tagged('t0')"].map((column) => `CASE WHEN ${column} IS NULL THEN value END`);
+
+/** Most of its masks read another column. */
+function conditionWorld(d) {
+  const world = attributeWorld(d);
+  const conditional = ({ content, ...policy }) => ({
+    ...policy,
+    content: content.mask && d.chance(0.6) ? { ...content, mask: { expression: d.pick(CONDITIONS) } } : content,
+  });
+  return { ...world, policies: world.policies.map(conditional) };
+}
+
 const forWorlds = forWorldsOf((d, seed) =>
-  withGuardrails(d, [randomWorld, viewWorld, viewWorld, attributeWorld][seed % 4](d)),
+  withGuardrails(d, [randomWorld, viewWorld, viewWorld, conditionWorld][seed % 4](d)),
 );
 
 const pairsOf = (found) =>
@@ -127,8 +139,8 @@ test('the risks of a change are those that the reference evaluator finds, riskie
 });
 
 test('everyone for whom a row newly passes is a risk, and everyone whose values change what they read is a move', async () => {
-  const counts = { certain: 0, reported: 0, differing: 0, moves: 0 };
-  await forWorldsOf(attributeWorld)(240, async ({ d, world, state, seed }) => {
+  const counts = { certain: 0, reported: 0, differing: 0, moves: 0, inferable: 0 };
+  await forWorldsOf(conditionWorld)(240, async ({ d, world, state, seed }) => {
     const { users, groups } = attributeWorld(d);
     const valuesOnly = (list, others) =>
       list.map((one) => ({ ...one, attributes: (others.find(({ name }) => name === one.name) ?? one).attributes }));
@@ -165,9 +177,12 @@ test('everyone for whom a row newly passes is a risk, and everyone whose values 
       }
     }
     expect(moved, seed).toEqual(expect.arrayContaining(told));
-    for (const [name, list] of Object.entries({ certain, reported, differing, moves })) counts[name] += list.length;
+    const inferable = risks.filter(({ kind }) => kind === 'INFERABLE');
+    for (const [name, list] of Object.entries({ certain, reported, differing, moves, inferable }))
+      counts[name] += list.length;
   });
   expect(Math.min(counts.certain, counts.moves, counts.differing - counts.reported)).toBeGreaterThan(enough(15));
+  expect(counts.inferable).toBeGreaterThan(0);
   expect(counts.certain / counts.reported).toBeGreaterThan(0.7);
 });
 

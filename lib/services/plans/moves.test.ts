@@ -7,7 +7,13 @@ import { markdownLines, reviewJson } from '../../reports';
 import { answer } from '../console';
 
 const REGIONS = Array.from({ length: 300 }, (_, at) => `r${String(at).padStart(3, '0')}`);
-const table = { tags: ['open'], columns: [{ name: 'region', tags: ['level'] }, { name: 'mail', tags: ['pii'] }] };
+const table = {
+  tags: ['open'],
+  columns: [
+    { name: 'region', tags: ['level'] },
+    { name: 'mail', tags: ['pii'] },
+  ],
+};
 const own = filter('own', 'open', { filter: "has_attribute('region', region)", dimension: 'region' });
 
 const worldOf = (regions, onto?, policies = [own]) =>
@@ -92,7 +98,10 @@ test('a mask whose condition reads a masked column is a risk, and a move is told
   const local = mask('local', 'pii', { mask: { expression } });
   const hashed = mask('hashed', 'level');
   const { reviewed } = await planOf({ ann: 'eu' }, { ann: 'eu' }, [[hashed], [hashed, local]]);
-  expect(reviewed.risks.map(({ kind, object }) => `${kind} ${object}`)).toEqual(['INFERABLE c.s.a.region', 'INFERABLE c.s.b.region']);
+  expect(reviewed.risks.map(({ kind, object }) => `${kind} ${object}`)).toEqual([
+    'INFERABLE c.s.a.region',
+    'INFERABLE c.s.b.region',
+  ]);
   const moved = await planOf({ ann: 'eu' }, { ann: 'us' }, [[hashed, local]]);
   expect(moved.reviewed).toMatchObject({ risks: [], moves: [{ people: [{ user: 'ann', change: 'eu → us' }] }] });
   expect((await moved.ask('planPairs')).items[0].differences).toEqual(['mail: region eu → us']);
