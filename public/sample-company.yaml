@@ -2236,7 +2236,7 @@ policies:
     comment: Trainees practise on the last 90 days
     policyType: system_row_filter
     content:
-      filter: "opened_at >= DATE '2026-10-01'"
+      filter: "opened_at >= current_date - INTERVAL '90' DAY"
       subjects: { matching: [{ attributes: [{ name: level, values: [trainee] }] }] }
       scope: { catalog: shop, schema: support, table: tickets }
     bindings: [{ tag: casework }]
