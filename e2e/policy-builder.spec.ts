@@ -108,7 +108,7 @@ test('a filter goes from conditions to SQL and back, and its SQL is completed by
 
   await sql.fill('region = NULL');
   await expect(page.getByRole('main')).toContainText('A comparison with NULL is never true');
-  await inspector.inspect('a rewrite', { expected: /status of 400/ });
+  await expect(page.getByRole('listbox')).toBeHidden();
   await me.click('Write this instead');
   await expect(sql).toHaveValue('region IS NULL');
 

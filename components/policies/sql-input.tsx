@@ -14,6 +14,9 @@ interface SqlInputProps extends ControlProps {
   readonly onChange: (value: string) => void;
 }
 
+/** No list opens after one of these, so that Enter starts a new line and does not turn NULL into nullif. */
+const KEYWORD = /^(and|or|not|in|is|null|true|false|i?like|between|case|when|then|else|end|day|as)$/i;
+
 /** SQL with completions. The focus stays in the text: the arrows choose, Enter takes, and Escape or Tab closes the list. */
 export function SqlInput({ value, onChange, ...control }: SqlInputProps): ReactNode {
   const list = useId();
@@ -27,7 +30,7 @@ export function SqlInput({ value, onChange, ...control }: SqlInputProps): ReactN
 
   const offer = ({ value: text, selectionEnd }: HTMLTextAreaElement, isAsked = false): void => {
     const at = wordAt(text, selectionEnd);
-    setWord(at && (isAsked || at.q || at.of !== 'word') ? at : undefined);
+    setWord(at && (isAsked || at.of !== 'word' || (at.q && !KEYWORD.test(at.q))) ? at : undefined);
     mark(0);
   };
   const take = ({ sql }: Completion): void => {

@@ -24,7 +24,7 @@ function usePlace(): Place {
 export function useCompletions(wanted: Wanted | undefined): { items: readonly Completion[]; more: number } {
   const place = usePlace();
   const asked = useDebounced(wanted && { ...wanted, place }, 80);
-  const { data } = useView('sqlCompletions', asked, { prefetch: false, background: true });
+  const { data } = useView('sqlCompletions', asked, { prefetch: false });
   if (!wanted || data?.of !== wanted.of) return { items: [], more: 0 };
   const q = wanted.q.toLowerCase();
   return {
