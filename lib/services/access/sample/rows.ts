@@ -4,7 +4,7 @@ import type { Column } from '../../../model/state';
 import { distinct } from '../../../model/values';
 import { plausibleValues, type SampleType, sampleType, type Setting, type Value, valuesAround } from './values';
 
-export const SAMPLE_ROWS = 6;
+const SAMPLE_ROWS = 6;
 const TRIED_ROWS = 120;
 /** Of the constants in one test, or the values of one attribute. */
 const FEW = 4;

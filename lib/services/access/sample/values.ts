@@ -1,11 +1,10 @@
 /** Made-up values that suit a column's name and type. */
 import type { Sql } from '../../../model/sql/tree';
+import { DAY_MS } from '../../../model/time';
 
 /** PostgreSQL's names of the types that made-up values have. */
 export type SampleType = 'text' | 'bigint' | 'numeric' | 'boolean' | 'date' | 'timestamp';
 export type Value = string | null;
-
-export const DAY_MS = 86_400_000;
 
 const STATED: readonly (readonly [RegExp, SampleType])[] = [
   [/[[<]|^(array|map|row|struct)/, 'text'],
