@@ -1,6 +1,5 @@
 import { byText } from '../names';
 import type { Column, ColumnRef, Id } from '../state';
-import { textLiteral } from './print';
 import type { Sql } from './tree';
 
 /** A parsed filter or mask expression, with all that it names. */
@@ -68,9 +67,3 @@ export const unresolvedTags = (sql: Pick<Expression, 'tags'>, columns: readonly 
 /** Whether a leaf has every column that the expression needs. If not, a filter is broken and a mask gives `NULL`. */
 export const fitsColumns = (sql: Expression, columns: readonly Column[]): boolean =>
   missingColumns(sql, columns).length === 0 && (sql.tags.length === 0 || unresolvedTags(sql, columns).length === 0);
-
-/** What a leaf lacks of the columns that an expression needs, each as the expression names it. */
-export const lackedBy = (sql: Pick<Expression, 'columns' | 'tags'>, columns: readonly Column[]): string[] => [
-  ...missingColumns(sql, columns),
-  ...unresolvedTags(sql, columns).map((tag) => `column_tagged(${textLiteral(tag)})`),
-];
