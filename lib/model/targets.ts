@@ -163,7 +163,7 @@ export const TargetFacts = z.object({
   standing: z
     .enum(['new', 'current', 'pending', 'overdue', 'unknown'])
     .describe(
-      '`overdue`: pending, and a policy has started or run out since the last rollout. ' +
+      '`overdue`: pending, and a policy has started or run out, or a user has reached their end date, since the last rollout. ' +
         '`unknown`: nothing is pending, but a rollout has failed, or the engine has not been seen lately.',
     ),
   revoking: z.boolean().describe('Access has been taken away, and the engine still gives it.'),

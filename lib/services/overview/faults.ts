@@ -52,7 +52,10 @@ function troubleOf(target: TargetSummary): Pick<AttentionRow, 'title' | 'detail'
   if (unreachable) return { title: [name, ' cannot be reached'], detail: unreachable.message };
   if (verifyFailure) return { title: [name, ' could not be verified'], detail: verifyFailure.message };
   if (standing === 'overdue')
-    return { title: [name, ' needs a rollout'], detail: 'A policy has started or run out, and it does not know yet.' };
+    return {
+      title: [name, ' needs a rollout'],
+      detail: 'A policy has started or run out, or a user’s end date has passed, and it does not know yet.',
+    };
   return { title: [name, ' is only partly verified'], detail: 'Some decisions could not be tried on it.' };
 }
 
