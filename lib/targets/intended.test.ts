@@ -210,3 +210,29 @@ test('a new column changes the digest, and a new user who may do nothing does no
   expect(after({ op: 'user.create', value: { name: 'Aaron' } })).toBe(digest);
   expect(after({ op: 'object.update', name: 'c0.public.t', value: { columns: [{ name: 'id' }] } })).not.toBe(digest);
 });
+
+test('an imported login is managed once a matching subject can reach it by a group or an attribute', async () => {
+  const imported = (name, attributes = {}) => ({
+    name,
+    attributes,
+    origins: [{ source: 'db', itself: true, ids: [name] }],
+  });
+  const state = await stateOf({
+    version: 1,
+    metalake: 'm',
+    users: [imported('ann', { unit: ['hr'] }), imported('bob'), imported('etl', { floor: ['1'] })],
+    groups: [{ name: 'staff', users: ['bob'] }],
+    policies: [
+      {
+        name: 'deny',
+        policyType: 'system_access_control',
+        content: {
+          action: 'SELECT_TABLE',
+          effect: 'DENY',
+          subjects: { matching: [{ groups: ['staff'] }, { attributes: [{ name: 'unit', values: ['hr'] }] }] },
+        },
+      },
+    ],
+  });
+  expect([...intend(state).unmanaged]).toEqual(['etl']);
+});
