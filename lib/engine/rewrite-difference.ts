@@ -73,7 +73,7 @@ const taggedOn =
 export const keyOn = ({ shape, tags }: Expression, tagged: Tagged): string =>
   tags.length === 0 ? shape : shape + JSON.stringify(tags.map(({ id }) => tagged(id)));
 
-export type FiltersOnLeaf = readonly [results: FilterResults, tagged: Tagged];
+type FiltersOnLeaf = readonly [results: FilterResults, tagged: Tagged];
 
 /** The users whose row filters are made of other expressions, or combine them otherwise. */
 function recombined(before: FiltersOnLeaf, after: FiltersOnLeaf): UserSet {

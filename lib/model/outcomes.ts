@@ -16,7 +16,7 @@ export const REFUSED_BECAUSE: Readonly<Record<Exclude<Reason, 'ALLOWED'>, string
   RESTRICTED_SOURCE: 'the view reads restricted data',
   AMBIGUOUS_FILTER: 'row filters disagree',
   AMBIGUOUS_MASK: 'masks disagree',
-  BROKEN_FILTER: 'a row filter names a missing column',
+  BROKEN_FILTER: 'a row filter cannot find its column',
   UNKNOWN_COLUMNS: 'the columns are not known',
 };
 
