@@ -30,7 +30,7 @@ test('the fixes on the screen are those of the finding that was searched for, or
 
 test('a fix that shows more is folded away, marked, and asks first', async ({ me, page, server }) => {
   await page.goto(`${server.url}/m/prod/conflicts?q=trade_fair_leads`);
-  await me.click('3 other fixes');
+  await me.click('2 other fixes');
   const fix = me.card('How to fix it').getByRole('listitem').last();
   await expect(fix).toContainText(/Remove pii from lakehouse.raw.trade_fair_leads\s*Widens access/);
   await me.click('Apply…', fix);
@@ -63,7 +63,7 @@ test('a move shows as the values that change, in the preview and in the history'
   await me.find('lena.brandt');
   await me.click('Join a group');
   await me.pick('Groups', 'sales_america');
-  await expect(me.dialog).toContainText('rows: region gains US; keeps 1');
+  await expect(me.dialog).toContainText('rows: region EU → EU, US');
   await me.save();
   await me.go('Changes');
   await me.click('History');
@@ -72,7 +72,7 @@ test('a move shows as the values that change, in the preview and in the history'
     .first()
     .click();
   await expect(me.card('People whose attributes change what they read')).toContainText(
-    /lena\.brandt.*region gains US; keeps 1/,
+    /lena\.brandt.*region EU → EU, US/,
   );
   await expect(me.card('Data that is exposed')).toContainText('Other rows');
 });

@@ -134,6 +134,6 @@ test('the sample company is offered first, and each of its findings has a fix th
   await mend('Policy does nothing', 'Disable black_friday_war_room', { showsMore: false });
   await expect(page.getByText('No warnings')).toBeVisible();
 
-  await me.explain('glen.armstrong', 'lakehouse.finance.orders');
-  await expect(me.card('As glen.armstrong would see it')).toContainText("(region = 'EU') OR (region = 'US')");
+  await me.explain('teo.marin', 'shop.support.tickets');
+  await expect(me.card('As teo.marin would see it')).toContainText(/\) AND \(/);
 });

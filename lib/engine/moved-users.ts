@@ -36,6 +36,8 @@ export function movedUsers(before: State, after: State): Set<string> {
 
 /** How one user's values of an attribute differ between two states. */
 export interface ValueChange {
+  readonly was: readonly string[];
+  readonly is: readonly string[];
   readonly lost: readonly string[];
   readonly gained: readonly string[];
   /** How many values they have in both. */
@@ -51,7 +53,7 @@ export function valueChange(was: readonly string[], is: readonly string[]): Valu
     else if (old !== undefined && (now === undefined || byText(old, now) < 0)) lost.push(was[i++] as string);
     else gained.push(is[j++] as string);
   }
-  return { lost, gained, kept: is.length - gained.length };
+  return { was, is, lost, gained, kept: is.length - gained.length };
 }
 
 type ValueChanges = ReadonlyMap<string, ValueChange>;

@@ -44,9 +44,12 @@ function bothApply(state: State, filters: readonly FilterPolicy[]): Fix {
 
 function addUp(state: State, filters: readonly FilterPolicy[]): Fix {
   const column = sharedColumn(filters);
-  const dimension = newDimensions(state)(column ?? (filters[0] as FilterPolicy).name);
+  const dimension = newDimensions(state)(column ?? 'combined');
   const tested = distinct(filters.flatMap(({ sql }) => [...sql.columns, ...sql.tags].map(({ name }) => name)));
-  const caution = tested.length > 1 && !column ? ` They test ${inWords(tested)}, so one can undo another.` : '';
+  const caution =
+    tested.length > 1 && !column
+      ? ` They test ${inWords(tested)}, so one filter can show rows that another keeps back.`
+      : '';
   const isPair = filters.length === 2;
   return {
     kind: 'addUp',

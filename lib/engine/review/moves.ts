@@ -4,7 +4,7 @@ import { remember } from '../../model/maps';
 import { byText } from '../../model/names';
 import { fitsColumns } from '../../model/sql/expression';
 import { sqlOf } from '../../model/subjects';
-import { abridged, distinct, listed, numberText } from '../../model/values';
+import { abridged, counted, distinct, listed } from '../../model/values';
 import { objectVerdict } from '../difference';
 import { engineOf } from '../engine';
 import { type ValueChange, valueChanges } from '../moved-users';
@@ -33,11 +33,14 @@ export function valuesText(values: readonly string[]): string {
   return listed(shown, LIMITS.valuesInPlan) || 'none';
 }
 
-/** "eu → us" if no value stays, and otherwise "gains us; loses eu; keeps 298". */
-export function changeText({ lost, gained, kept }: ValueChange): string {
-  if (kept === 0) return `${valuesText(lost)} → ${valuesText(gained)}`;
+/** "eu → eu, us", or for long lists "gains us; loses eu; keeps 298 values". */
+export function changeText({ was, is, lost, gained, kept }: ValueChange): string {
+  if (kept === 0 || Math.max(was.length, is.length) <= LIMITS.valuesInPlan)
+    return `${valuesText(was)} → ${valuesText(is)}`;
   const parts = Object.entries({ gains: gained, loses: lost }).filter(([, values]) => values.length > 0);
-  return [...parts.map(([verb, values]) => `${verb} ${valuesText(values)}`), `keeps ${numberText(kept)}`].join('; ');
+  return [...parts.map(([verb, values]) => `${verb} ${valuesText(values)}`), `keeps ${counted(kept, 'value')}`].join(
+    '; ',
+  );
 }
 
 interface Readers {

@@ -105,8 +105,7 @@ export const byRank = (a: Consequences, b: Consequences): number =>
 /** Why the first of the ranked fixes is first. `isPartial`: the plans hold only what the viewer may see. */
 export function whyFirst([first, second]: readonly (Consequences & Pick<Fix, 'kind'>)[], isPartial: boolean): string {
   if (!first) return '';
-  if (first.kind === 'bothApply')
-    return 'It keeps every filter in force. Those who are refused now get only the rows that all their filters allow.';
+  if (first.kind === 'bothApply') return 'It lets these people read again, and keeps every filter in force.';
   if (first.kind === 'correct') return 'It makes the policy say what it most likely means. Check that in the preview.';
   if (first.showsMore) {
     return second

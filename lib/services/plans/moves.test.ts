@@ -42,12 +42,13 @@ const kindsOf = ({ risks }) => [...new Set(risks.map(({ kind }) => kind))];
 test.each([
   ['eu', 'us', 'eu → us', ['NEW_ROWS']],
   [[], ['none', 'a, b'], 'none → "a, b", "none"', ['NEW_ROWS']],
+  ['eu', ['eu', 'us'], 'eu → eu, us', ['NEW_ROWS']],
   ['eu', [], 'eu → none', []],
-  [REGIONS, REGIONS.slice(1), 'loses r000; keeps 299', []],
+  [REGIONS, REGIONS.slice(1), 'loses r000; keeps 299 values', []],
   [
     REGIONS.slice(0, 2),
     REGIONS.slice(1),
-    'gains r002, r003, r004, r005, r006 and 293 more; loses r000; keeps 1',
+    'gains r002, r003, r004, r005, r006 and 293 more; loses r000; keeps 1 value',
     ['NEW_ROWS'],
   ],
 ])('a move is told in a few words everywhere, case %#', async (from, to, change, risks) => {
