@@ -225,13 +225,13 @@ test('the command imports from PostgreSQL, and refuses a plan that the database 
     expect(await command('import', '--connection', 'shop', '--yes')).toMatchObject({ status: 0 });
     expect(await objectIn(api, 'shop.public.leads')).toMatchObject({ columns: [{ name: 'id', dataType: 'integer' }] });
 
-    await session.query("CREATE VIEW public.access AS SELECT 'ana' AS login, 'EU' AS area");
+    await session.query("CREATE VIEW public.access AS SELECT 'admin' AS login, 'EU' AS area");
     const entitlements = (...args) => command('connection', 'entitlements', 'shop', 'public.access', ...args);
     const saved = await entitlements('--user-column', 'login', '--column', 'area=region');
     expect(saved.stdout).toMatch(/password kept, as the catalog shop; entitlements in public.access: area as region/);
-    expect((await command('import', '--connection', 'shop', '--yes')).stdout).toContain('"ana": region: gains "EU".');
+    expect((await command('import', '--connection', 'shop', '--yes')).stdout).toContain('"admin": region: gains "EU".');
     expect(await entitlements('--remove')).toMatchObject({ status: 0 });
-    expect((await command('import', '--connection', 'shop', '--yes')).stdout).toContain('"ana": region: loses "EU".');
+    expect((await command('import', '--connection', 'shop', '--yes')).stdout).toContain('"admin": region: loses "EU".');
   } finally {
     await session.close();
     postgres.remove();

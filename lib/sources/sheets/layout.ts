@@ -9,7 +9,7 @@ import {
 } from '../../model/sheet-mapping';
 import { listed, quote } from '../../model/values';
 import { withoutFolder } from '../inventory';
-import { attributeFor } from './attributes';
+import { attributeFor } from './attribute-headers';
 import { filledIn, type Grid, type SheetRow } from './grid';
 import { isUsualHeader, keyOf, NAME_FIELDS, PEOPLE_FIELDS, REPEATABLE, VOCABULARIES } from './headers';
 
