@@ -3,11 +3,10 @@ import { createHash } from 'node:crypto';
 import type { Task } from '../../../engine';
 import { append, NONE, remember } from '../../../model/maps';
 import { byText } from '../../../model/names';
-import type { Audience, Intended } from '../../../targets/intended';
+import type { Intended } from '../../../targets/intended';
 import { literal } from '../dialect';
 import type { PostgresSession } from '../session';
 import { ATTRIBUTE_TABLE, attributeTableName } from './attribute-table';
-import type { BoundTable } from './cases';
 import type { Installed, PgRelation, ValueDigests } from './installed';
 import { qualified } from './names';
 import { ownSchema } from './schemas';
@@ -43,23 +42,6 @@ export function holdsValues(installed: Installed, intended: Intended, attribute:
     createHash('sha256')
       .update(JSON.stringify(valuesOf(intended, attribute, login)))
       .digest('hex')
-  );
-}
-
-/** By attribute, the logins whose filters or masks name it. */
-export function loginsByAttribute(tables: readonly BoundTable[]): Map<string, Set<string>> {
-  const audiences = new Map<string, Set<Audience>>();
-  for (const { cases } of tables)
-    for (const { attributes, outcome } of cases)
-      for (const attribute of attributes) remember(audiences, attribute, () => new Set()).add(outcome.audience);
-  return new Map(
-    [...audiences]
-      .sort(([a], [b]) => byText(a, b))
-      .map(([attribute, some]) => {
-        const logins = new Set<string>();
-        for (const audience of some) for (const login of audience.logins) logins.add(login);
-        return [attribute, logins];
-      }),
   );
 }
 

@@ -1,14 +1,14 @@
 import type { Task } from '../../../engine';
 import { LIMITS } from '../../../model/limits';
-import { append, Memo } from '../../../model/maps';
+import { append, Memo, remember } from '../../../model/maps';
 import { byText } from '../../../model/names';
 import { counted, listed, quote } from '../../../model/values';
 import { AMBIGUOUS_NAMES, INEXPRESSIBLE, REFUSED_PART, STALE_CATALOG } from '../../../targets/causes';
-import type { Intended, AudienceAccess } from '../../../targets/intended';
+import type { Audience, AudienceAccess, Intended } from '../../../targets/intended';
 import { isHashed } from '../../../targets/outcomes';
 import type { Dialect } from '../../../targets/sql';
 import { postgresqlDialect } from '../dialect';
-import { holdsValues, loginsByAttribute } from './attribute-rows';
+import { holdsValues } from './attribute-rows';
 import { type BoundTable, type Case, caseOf } from './cases';
 import { hashKeyFor } from './hash-key';
 import { type Installed, isUsableLogin } from './installed';
@@ -59,6 +59,22 @@ function* locateAll({ tables }: Intended, installed: Installed, notes: RolloutNo
     }
   }
   return byOid;
+}
+
+function loginsByAttribute(tables: readonly BoundTable[]): Map<string, Set<string>> {
+  const audiences = new Map<string, Set<Audience>>();
+  for (const { cases } of tables)
+    for (const { attributes, outcome } of cases)
+      for (const attribute of attributes) remember(audiences, attribute, () => new Set()).add(outcome.audience);
+  return new Map(
+    [...audiences]
+      .sort(([a], [b]) => byText(a, b))
+      .map(([attribute, some]) => {
+        const logins = new Set<string>();
+        for (const audience of some) for (const login of audience.logins) logins.add(login);
+        return [attribute, logins];
+      }),
+  );
 }
 
 /** Finds each of our tables in the database, and prints its filters and masks for the columns that it really has. */

@@ -7,8 +7,7 @@ import { attributeTableIn, defineAttributeTable, dropAttributeTable } from './at
 import type { BoundTables } from './bind';
 import { type BoundTable, usesUser } from './cases';
 import { definePlanFunction } from './has-attribute';
-import { defineKeyTable, dropKeyTable, keyTableIn } from './hash-key';
-import type { Installed, PgRelation } from './installed';
+import { defineKeyTable, dropKeyTable } from './hash-key';
 import { dropFunction, PLAN_FUNCTION, USER_FUNCTION } from './own-functions';
 import type { Planner } from './planner';
 import { ownSchema } from './schemas';
@@ -16,9 +15,6 @@ import type { RolloutPart } from './steps';
 import { defineUserFunction } from './user-name';
 
 export const viewOf = ({ relation }: BoundTable): RolloutPart => `view ${relation.oid}`;
-
-export const ownTablesIn = (installed: Installed): PgRelation[] =>
-  [keyTableIn(installed), attributeTableIn(installed)].filter((table) => table !== undefined);
 
 const namesUser = ({ cases }: BoundTable): boolean => cases.some(usesUser);
 

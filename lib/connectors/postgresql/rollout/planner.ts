@@ -9,7 +9,7 @@ import { granteesOf, type PgRelation, type PgSchema } from './installed';
 import { PUBLIC, qualified } from './names';
 import { LEFT_BEHIND, type RolloutNote } from './notes';
 import { isPastRevoking, rolesOn, type Situation } from './overprivileged';
-import { ownTablesIn } from './own-schema';
+import { ownTablesIn } from './own-tables';
 import { changeRowSecurity, concernsUs, isFilterInForce, isMarker, type RowSecurityContext } from './row-security';
 import { createSchema } from './schemas';
 import { type RolloutPart, type RolloutStep, stepsOf } from './steps';
@@ -40,7 +40,7 @@ export class Planner {
   private readonly made = new Map<string, RolloutPart[]>();
 
   /** The tables in our own schema, whose grants and policies are planned where they are defined. */
-  private readonly ownTables: readonly (PgRelation | undefined)[];
+  private readonly ownTables: readonly PgRelation[];
 
   constructor(readonly context: PlannerContext) {
     this.ownTables = ownTablesIn(context.installed);

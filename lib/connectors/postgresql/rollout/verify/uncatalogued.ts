@@ -4,7 +4,7 @@ import { distinct } from '../../../../model/values';
 import type { Target } from '../../../../targets/target';
 import { granteesOf, type PgRelation, runsAsInvoker } from '../installed';
 import { isOfAnyTarget, isSeal, isSystemSchema, qualified } from '../names';
-import { ownTablesIn } from '../own-schema';
+import { ownTablesIn } from '../own-tables';
 import { BEHIND, handGrant } from './causes';
 import { type Bypass, byGrantee, described, drift, isRead, type VerifyContext } from './context';
 
