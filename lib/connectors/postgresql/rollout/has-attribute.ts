@@ -85,9 +85,9 @@ function comparisonOf({ name, kind, type, collation }: PgColumn, text: string): 
       return { operand: `CAST(${operand} AS ${type})`, type, fits };
     }
     case 'integer': {
-      const isInRange = 'CAST(value AS numeric) BETWEEN -9223372036854775808 AND 9223372036854775807';
-      const fits = matchingAnd('0|-?[1-9][0-9]*', isInRange);
-      return { operand, type: 'bigint', ...matching('0|-?[1-9][0-9]{0,17}'), fits };
+      const limit = 2n ** (type === 'smallint' ? 15n : type === 'integer' ? 31n : 63n);
+      const fits = matchingAnd('0|-?[1-9][0-9]*', `CAST(value AS numeric) BETWEEN -${limit} AND ${limit - 1n}`);
+      return { operand, type, ...matching(`0|-?[1-9][0-9]{0,${String(limit).length - 2}}`), fits };
     }
     case 'decimal': {
       const scale = Number(/,(\d+)\)$/.exec(type)?.[1] ?? Infinity);
@@ -114,8 +114,7 @@ function columnTest(installed: Installed, attribute: string, tested: TestedColum
   const asked = [literal(attribute), literal(pattern ?? ''), regclass(tested.relation), columns];
   const planned = `${functionName(installed, PLAN_FUNCTION)}(${asked.join(', ')})`;
   const list = `CAST(${planned} COLLATE "default" AS ${type}[])`;
-  // A list is hashed only if both sides have one type.
-  const hashed = `WHEN (SELECT ARRAY(${values}) = ${list}) THEN CAST(${operand} AS ${type}) = ANY (${list})`;
+  const hashed = `WHEN (SELECT ARRAY(${values}) = ${list}) THEN ${operand} = ANY (${list})`;
   const forms = [
     `WHEN ${planned} IS NULL THEN ${operand} = ANY (ARRAY(${values}))`,
     ...(pattern === undefined ? [] : [hashed]),
