@@ -98,7 +98,7 @@ const FIXED = [
   ["regexp_replace('a#-]b c', '[]#-]', '')", 'ab c'],
   ["regexp_replace('a}b/c', '}b/', '&')", 'a&c'],
   ["encode(sha256(convert_to('', 'UTF8')), 'hex') = sha2('', 256)", 'true'],
-  [nested(20, (inner) => `left(regexp_replace(${inner}, 'a', 'b'), 9)`, "'abc'"), 'bbc'],
+  [nested(5, (inner) => `left(regexp_replace(${inner}, 'a', 'b'), 9)`, "'abc'"), 'bbc'],
 ].map(([sql, text]) => caseOf({ sql: `CAST(${sql} AS text)`, of: () => text }, 'text'));
 
 const CASES = [
@@ -154,6 +154,16 @@ test('each parses to the same tree once it is printed, and none is called a misf
     expect(misfitOf({ tree: test, tags: [] }, columns), sql).toBeUndefined();
   }
 });
+
+test.each(["left(#, 9) || 'a'", 'CAST(length(#) * 2 AS text)'])(
+  'Trino is not given %s nested too deep to plan',
+  (form) => {
+    const problemAt = (depth) =>
+      printFilter(trinoDialect, `${nested(depth, (inner) => form.replace('#', inner), 's')} IS NULL`, ENGINE_COLUMNS)
+        .problem;
+    expect([problemAt(10), problemAt(15)]).toEqual([undefined, expect.stringContaining('more than 10 deep')]);
+  },
+);
 
 const digest = (name, text) => createHash(name).update(text).digest('hex');
 const kept = (...rows) => rows.map(([passes, ...row]) => [row, String(passes)]);

@@ -35,10 +35,26 @@ function number(digits: string): string {
 
 const inUtc = (instant: string): string => `at_timezone(${instant}, 'UTC')`;
 
+/** Trino's time to plan a query grows steeply with each lambda within another's arguments. `TRY` is one too. */
+const MOST_LAMBDAS = 10;
+
+function shallow(sql: string): string {
+  const depths = [0];
+  for (const [token, lambda] of sql.matchAll(/'[^']*'|"[^"]*"|(transform|TRY)?\(|\)/g)) {
+    if (token === ')') depths.pop();
+    else if (token.endsWith('(')) depths.push((depths.at(-1) ?? 0) + (lambda ? 1 : 0));
+    if ((depths.at(-1) ?? 0) > MOST_LAMBDAS)
+      throw new Inexpressible(`it nests text functions or products more than ${MOST_LAMBDAS} deep`);
+  }
+  return sql;
+}
+
 /** `use` may name each value many times. */
 function naming(values: readonly string[], use: (names: readonly string[]) => string): string {
   if (areShort(values)) return use(values);
-  return `transform(ARRAY[ROW(${values.join(', ')})], given -> ${use(values.map((_, i) => `given[${i + 1}]`))})[1]`;
+  return shallow(
+    `transform(ARRAY[ROW(${values.join(', ')})], given -> ${use(values.map((_, i) => `given[${i + 1}]`))})[1]`,
+  );
 }
 
 const kept = (text = '', count = ''): string =>
