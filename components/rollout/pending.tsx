@@ -77,7 +77,7 @@ export function Skipped({ asked }: Props): ReactNode {
       {(row) => (
         <Row key={row.user}>
           <NameLink to={{ kind: 'user', name: row.user }} />
-          <span className="ml-auto text-right text-xs wrap-anywhere text-muted">{skippedBecause(row)}</span>
+          <span className="min-w-1/2 flex-1 text-right text-xs wrap-anywhere text-muted">{skippedBecause(row)}</span>
         </Row>
       )}
     </RowsCard>
