@@ -96,6 +96,24 @@ for (const key of ['user', 'group']) {
   });
 }
 
+test('the dry run of a move lists the values that change, and the risk of other rows', async ({ load }) => {
+  const content = { filter: "has_attribute('region', 'eu')", subjects: { everyone: true } };
+  const own = { name: 'own', policyType: 'system_row_filter', content, bindings: [{ tag: 'system_all' }] };
+  const read = { ...READ_CERTIFIED, bindings: own.bindings };
+  const api = await load({ ...WORLD, policies: [read, own] });
+  const plan = await api.put(
+    '/users/alice?dryRun=true',
+    updates(['setAttribute', { attribute: 'region', values: ['eu'] }]),
+  );
+  expect(plan.moves).toMatchObject([{ attribute: 'region', people: [{ user: 'alice' }] }]);
+  expect(plan.risks).toContainEqual({
+    kind: 'NEW_ROWS',
+    object: 'lakehouse.finance.orders',
+    action: 'SELECT_TABLE',
+    users: ['alice'],
+  });
+});
+
 test("a user's attributes are shown to them, and to no other user who may not see them", async ({ load }) => {
   const api = await load(WORLD);
   const setting = (value) => updates(['setAttribute', { attribute: 'region', values: [value] }]);

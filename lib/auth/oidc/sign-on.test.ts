@@ -270,6 +270,14 @@ describe('mapped claims', () => {
     expect(await attributesAfter({ unit: 'sales' })).toEqual({ unit: ['sales'] });
   });
 
+  test('keep a value whose loss would lift a mask, when the claim is absent', async () => {
+    const mask = { expression: "CASE WHEN has_attribute('unit', 'temp') THEN '***' ELSE value END" };
+    const content = { mask, subjects: { everyone: true } };
+    await write({ op: 'policy.create', value: { name: 'stars', policyType: 'system_column_mask', content } });
+    await attributesAfter({ unit: ['temp', 'sales'] });
+    expect(await attributesAfter({})).toEqual({ unit: ['temp'] });
+  });
+
   test.each([[{ unit: { name: 'temp' } }], [{ unit: [2 ** 60] }], [{ _claim_names: { unit: 'src1' } }]])(
     '%j admits no newcomer, and gives nothing new while it may hide a restriction',
     async (more) => {

@@ -12,8 +12,9 @@ import {
   originsFor,
   sourceNamesOf,
 } from '../../model/origins';
+import { hidingUsesIn } from '../../model/sql/hiding-values';
 import type { State, Subjects } from '../../model/state';
-import { conditionsOf } from '../../model/subjects';
+import { conditionsOf, sqlOf } from '../../model/subjects';
 
 export const SIGN_ON_SOURCE = 'single sign-on';
 
@@ -26,10 +27,15 @@ export const restrictedSubjects = ({ policies }: State): Subjects[] =>
     policy.type === 'custom' ? [] : readingOf(policy) === 'restriction' ? policy.subjects : policy.except,
   );
 
-/** Returns whether having a value of an attribute could put someone under a restriction. With no value: any value. */
+/** Returns whether having a value of an attribute could put someone under a restriction, or hide data from them. With no value: any value. */
 export function restrictingValues(state: State): (attribute: string, value?: string) => boolean {
   const conditions = restrictedSubjects(state).flatMap(conditionsOf);
+  const hiding = [...state.policies.byId.values()].flatMap((policy) => {
+    const sql = policy.type === 'custom' ? undefined : sqlOf(policy);
+    return sql?.attributes.length ? hidingUsesIn(sql.tree) : [];
+  });
   return (attribute, value) =>
+    hiding.some((use) => use.attribute === attribute && (value === undefined || (use.value ?? value) === value)) ||
     conditions.some(
       (condition) =>
         condition.name === attribute && (value === undefined || 'tag' in condition || condition.values.includes(value)),

@@ -52,7 +52,7 @@ export const PlanReply = named(
     summary: z.strictObject({ gained: z.int(), lost: z.int(), changed: z.int() }),
     headline: z.string(),
     changes: z.array(z.object({ kind: z.enum(['GAINED', 'LOST', 'CHANGED']), action: z.enum(ACTIONS), ...reach })),
-    risks: z.array(z.object(reach)),
+    risks: z.array(z.object({ kind: z.string(), object: z.string(), action: z.enum(ACTIONS), users: strings })),
     moves: z
       .array(
         z.object({

@@ -38,7 +38,7 @@ import {
 } from '../../../model/vocabulary';
 import { DENYING_GRANT, exceptionName, isUnexpired, momentsOf, restrictionName } from '../restrictions';
 import { underOthersOfDimension } from './dimensions';
-import { hidingUsesIn } from './hiding-values';
+import { hidingUsesIn } from '../../../model/sql/hiding-values';
 import type { ItemHolder } from './holds';
 import type { TrialImport } from './trial';
 

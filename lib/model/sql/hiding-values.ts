@@ -1,5 +1,5 @@
-import { isValue } from '../../../model/sql/expression';
-import { childrenOf, isLiteral, type Sql } from '../../../model/sql/tree';
+import { isValue } from './expression';
+import { childrenOf, isLiteral, type Sql } from './tree';
 
 /** A `has_attribute` call that hides data from those for whom it holds. Without `value`, any value can make it hold. */
 export interface HidingUse {
