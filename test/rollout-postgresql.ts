@@ -1,6 +1,6 @@
 import pg from 'pg';
 import { finish } from '../lib/engine';
-import { intendedAccess } from '../lib/targets/intended';
+import { intendedAccess } from '../lib/targets/derive';
 import { postgresqlDriver } from '../lib/connectors/postgresql/rollout';
 import { HASH_KEY } from './rollout-meanings';
 import { quoted, rowsQuery } from './rollout-worlds';

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { finish } from '../lib/engine';
 import { inTurns, trinoErrorOf, trinoName } from '../lib/connectors/trino/session';
-import { intendedAccess, withFormerColumns } from '../lib/targets/intended';
+import { withFormerColumns } from '../lib/targets/intended';
+import { intendedAccess } from '../lib/targets/derive';
 import { trinoDriver } from '../lib/connectors/trino/rollout';
 import { installRules } from '../lib/connectors/trino/rollout/file';
 import { HASH_KEY } from './rollout-meanings';

@@ -2,7 +2,7 @@
 import { apply } from '@/lib/changes';
 import { finish } from '@/lib/engine';
 import type { State } from '@/lib/model/state';
-import { intendedAccess } from '@/lib/targets/intended';
+import { intendedAccess } from '@/lib/targets/derive';
 import { rolloutOf } from '@/lib/connectors/trino/rollout';
 import { compile } from '@/lib/connectors/trino/rollout/compile';
 import { installRules } from '@/lib/connectors/trino/rollout/file';

@@ -1,6 +1,7 @@
 import { Refusal } from '../model/faults';
 import { checkFilter, checkMask, withTagsRenamed } from '../model/sql';
-import { type CheckedSql, type Expression, expressionOf } from '../model/sql/expression';
+import { expressionOf } from '../model/sql/expression';
+import type { CheckedSql, Expression } from '../model/sql/tree';
 import type { Policy, Registry, Tag } from '../model/state';
 
 /**

@@ -1,9 +1,9 @@
 /** A filter or mask as it stands on one leaf, for one user. */
 import { maskKey } from '../model/masks';
 import { byText } from '../model/names';
-import { columnsTagged, type Expression, fitsColumns, isTemplate } from '../model/sql/expression';
+import { columnsTagged, fitsColumns, isTemplate } from '../model/sql/expression';
 import { type Filling, printSql } from '../model/sql/print';
-import type { Sql } from '../model/sql/tree';
+import type { Expression, Sql } from '../model/sql/tree';
 import type { Column, MaskPolicy } from '../model/state';
 import type { Mask } from '../model/vocabulary';
 import type { Person } from './person';

@@ -1,6 +1,7 @@
 /** For whom a leaf's filter, or a column's mask, differs between two states. */
 import { IdentityCache, remember } from '../model/maps';
-import { columnsTagged, type Expression, fitsColumns, isTemplate } from '../model/sql/expression';
+import { columnsTagged, fitsColumns, isTemplate } from '../model/sql/expression';
+import type { Expression } from '../model/sql/tree';
 import type { Column, Id, MaskPolicy } from '../model/state';
 import { distinct } from '../model/values';
 import { type ValueChange, valueChanges } from './moved-users';

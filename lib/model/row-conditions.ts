@@ -1,7 +1,6 @@
 /** The row filters that can be built from choices, and said in words: tests of single columns, joined by all or any. */
 import { identifier, textLiteral } from './sql/quoting';
-import type { Sql } from './sql/tree';
-import type { ColumnRef } from './state';
+import type { ColumnRef, Sql } from './sql/tree';
 
 export type ConditionColumn = ColumnRef | { readonly tag: string };
 

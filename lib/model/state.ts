@@ -1,5 +1,5 @@
 import type { Decision } from './answers';
-import type { Expression } from './sql/expression';
+import type { Expression } from './sql/tree';
 import type {
   Action,
   CollectionType,
@@ -248,12 +248,6 @@ export type Selector = Commented &
 export interface Binding extends Commented {
   readonly tag: Id;
   readonly selector: Selector;
-}
-
-/** A column that an expression names. An unquoted name matches in any letter case. */
-export interface ColumnRef {
-  readonly name: string;
-  readonly quoted: boolean;
 }
 
 interface PolicyBase extends Entity, Sourced {

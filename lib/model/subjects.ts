@@ -1,6 +1,6 @@
 /** What subjects and policies name, beside their bindings. */
 import type { AttributeCondition, Id, Subjects, SystemPolicy } from './state';
-import type { Expression } from './sql/expression';
+import type { Expression } from './sql/tree';
 
 export const conditionsOf = ({ matching = [] }: Subjects): AttributeCondition[] =>
   matching.flatMap(({ attributes }) => attributes);

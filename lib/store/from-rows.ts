@@ -1,7 +1,8 @@
 import { append } from '../model/maps';
 import { PlainColumns } from '../model/plain-columns';
 import { checkFilter, checkMask } from '../model/sql';
-import { type Expression, expressionOf } from '../model/sql/expression';
+import { expressionOf } from '../model/sql/expression';
+import type { Expression } from '../model/sql/tree';
 import { NO_CHILDREN, registryOf, SYSTEM_ALL } from '../model/state';
 import type {
   Assignment,

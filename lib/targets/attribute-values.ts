@@ -7,11 +7,8 @@ import type { Report } from '../model/targets';
 import { distinct, isEqual, quote } from '../model/values';
 import { type Effect, usesOf, withOnlyEffect } from './attribute-uses';
 import type { Audience, Audiences } from './audiences';
-import type { Intended, TableAccess, TargetAccess } from './intended';
+import type { AttributeValues, Intended, TableAccess, TargetAccess } from './intended';
 import { type LoginAccess, outcomesFrom, partsOf, split } from './outcomes';
-
-/** By attribute and then by login, both in order. A login that has no value is left out. */
-export type AttributeValues = ReadonlyMap<string, ReadonlyMap<string, readonly string[]>>;
 
 const NO_VALUES: readonly string[] = [];
 

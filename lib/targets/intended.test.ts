@@ -5,7 +5,8 @@ import { apply } from '../changes';
 import { check, finish } from '../engine';
 import { walk } from '../model/tree';
 import { digestOf } from './digest';
-import { intendedAccess, loginsAlike, nextChange, withFormerColumns } from './intended';
+import { loginsAlike, nextChange, withFormerColumns } from './intended';
+import { intendedAccess } from './derive';
 import { setDigester } from './set-digest';
 
 const worlds = await Promise.all(Array.from({ length: 100 }, (_, seed) => stateOf(randomWorld(dice(seed + 1)))));

@@ -4,7 +4,7 @@ import { maskKey } from '../model/masks';
 import { normalize } from '../model/names';
 import { checkJoinedFilter, checkMask, withColumnsRenamed } from '../model/sql';
 import { isValue } from '../model/sql/expression';
-import type { ColumnRef } from '../model/state';
+import type { ColumnRef } from '../model/sql/tree';
 import { distinct, isEqual } from '../model/values';
 import type { Mask } from '../model/vocabulary';
 import { allOf, conjunctsOf, implies } from './filter-logic';

@@ -9,7 +9,7 @@ import { remember } from '../model/maps';
 import { digestOf } from './digest';
 import { textOf, treeOf } from './filter-logic';
 import { grantedOf } from './granted';
-import { intendedAccess } from './intended';
+import { intendedAccess } from './derive';
 import { leastMask } from './least';
 import { advanced, leftWithNothing, narrowed } from './narrowing';
 import { NO_ACCESS } from './outcomes';

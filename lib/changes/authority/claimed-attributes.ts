@@ -16,7 +16,7 @@ import { hidingUsesIn } from '../../model/sql/hiding-values';
 import type { State, Subjects } from '../../model/state';
 import { conditionsOf, sqlOf } from '../../model/subjects';
 
-export const SIGN_ON_SOURCE = 'single sign-on';
+const SIGN_ON_SOURCE = 'single sign-on';
 
 /** For each mapped attribute, its claim's values, or else why there are none. */
 export type ClaimedAttributes = ReadonlyMap<string, readonly string[] | 'absent' | 'unreadable'>;

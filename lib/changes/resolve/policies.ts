@@ -2,7 +2,8 @@ import type { AccessContentDef, MaskDef, PolicyDef, ScopeDef, SystemContentDef }
 import { formatName } from '../../model/names';
 import type { InputNode } from '../../model/input-node';
 import { checkFilter, checkMask } from '../../model/sql';
-import { type CheckedSql, type Expression, expressionOf } from '../../model/sql/expression';
+import { expressionOf } from '../../model/sql/expression';
+import type { CheckedSql, Expression } from '../../model/sql/tree';
 import type { FilterPolicy, Id, MaskPolicy, Policy, Subjects, SystemPolicy } from '../../model/state';
 import { parseTime } from '../../model/time';
 import { compact, distinct, quote } from '../../model/values';

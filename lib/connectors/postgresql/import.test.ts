@@ -3,7 +3,7 @@ import { hasLocalPostgres, newPostgresServer, query } from '../../../test/databa
 import { importer } from '../../../test/live-import';
 import { apply } from '../../changes';
 import { finish } from '../../engine';
-import { intendedAccess } from '../../targets/intended';
+import { intendedAccess } from '../../targets/derive';
 import { readLive } from '..';
 import { postgresqlDriver } from './rollout';
 import { withPostgres } from './session';

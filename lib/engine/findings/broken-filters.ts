@@ -1,5 +1,6 @@
 import { remember } from '../../model/maps';
-import { columnsTagged, type Expression, missingColumns } from '../../model/sql/expression';
+import { columnsTagged, missingColumns } from '../../model/sql/expression';
+import type { Expression } from '../../model/sql/tree';
 import type { Column, FilterPolicy } from '../../model/state';
 import type { Action } from '../../model/vocabulary';
 import type { Evaluator } from '../evaluator';

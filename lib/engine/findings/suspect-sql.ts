@@ -1,5 +1,5 @@
 import { remember } from '../../model/maps';
-import type { CheckedSql } from '../../model/sql/expression';
+import type { CheckedSql } from '../../model/sql/tree';
 import { type SqlWarning, warningsOf } from '../../model/sql/warnings';
 
 const known = new WeakMap<object, SqlWarning[]>();

@@ -1,6 +1,7 @@
 import { remember } from '../../model/maps';
 import { columnName } from '../../model/names';
-import { columnsTagged, type Expression, fitsColumns, refersTo } from '../../model/sql/expression';
+import { columnsTagged, fitsColumns, refersTo } from '../../model/sql/expression';
+import type { Expression } from '../../model/sql/tree';
 import { misfitOf } from '../../model/sql/misfit';
 import type { Column } from '../../model/state';
 import { type Match, partsOf } from '../match';

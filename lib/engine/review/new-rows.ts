@@ -1,6 +1,5 @@
 /** For whom a row filter may let rows through that it kept back. No data is looked at, so this goes by its form. */
-import type { Expression } from '../../model/sql/expression';
-import type { Sql } from '../../model/sql/tree';
+import type { Expression, Sql } from '../../model/sql/tree';
 import { effectiveUsersOf } from '../policy-result';
 import { keyOn, type Leaf, perFilters, type ValueTest, withValuesChanged } from '../rewrite-difference';
 import { combinationsOf } from '../row-filters';

@@ -1,14 +1,13 @@
 import type { A_Const, A_Expr, BoolExpr, CaseExpr, ColumnRef as PgColumnRef, FuncCall, Node } from 'libpg-query';
 import { LIMITS } from '../limits';
 import { normalize } from '../names';
-import type { ColumnRef } from '../state';
 import { quote } from '../values';
 import { isOneOf } from '../vocabulary';
 import { callOf, hashOf, SYNONYMS } from './calls';
 import { castOf, dotted, isInterval, numberOf, shifted, withInterval } from './casts';
 import { type FunctionName, FUNCTIONS } from './functions';
 import { refuse, REFUSED_NODES, refuseFunction, refuseOperator, refuseWord } from './refusals';
-import { type Arithmetic, COMPARISONS, isLiteral, type Literal, mayBeBoolean, OPERATORS, type Sql } from './tree';
+import { type ColumnRef, type Arithmetic, COMPARISONS, isLiteral, type Literal, mayBeBoolean, OPERATORS, type Sql } from './tree';
 
 const NULL: Sql = { kind: 'null' };
 

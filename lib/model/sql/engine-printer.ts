@@ -1,12 +1,11 @@
 import { remember } from '../maps';
-import type { ColumnRef } from '../state';
 import { quote } from '../values';
 import { searchOf, unitOf } from './calls';
 import { countOf } from './counts';
 import { type Dialect, type EngineColumn, Inexpressible, type Querier, type Typed } from './dialect';
 import { between, LARGEST_POSITION, PLACES, rangeOf, truthOf } from './forms';
 import { commonKind, type Family, familyOf, literalAs, numberLiteral, numberTypeOf } from './kinds';
-import {
+import { type ColumnRef,
   type Arithmetic,
   type Call,
   type Case,

@@ -1,27 +1,6 @@
 import { byText } from '../names';
-import type { Column, ColumnRef, Id } from '../state';
-import type { Sql } from './tree';
-
-/** A parsed filter or mask expression, with all that it names. */
-export interface CheckedSql {
-  readonly tree: Sql;
-  /** For a mask, without `value`. */
-  readonly columns: readonly ColumnRef[];
-  /** The attributes of its `has_attribute` calls. */
-  readonly attributes: readonly string[];
-  /** The tags of its `column_tagged` calls. */
-  readonly tagNames: readonly string[];
-}
-
-/** A policy's expression. It is derived from the text, and is neither stored nor exported. */
-export interface Expression extends Omit<CheckedSql, 'tagNames'> {
-  /** In the order in which it first names them. */
-  readonly tags: readonly { readonly name: string; readonly id: Id }[];
-  /** Equal for two expressions that parse alike, but for the tags that they name. */
-  readonly shape: string;
-  /** Equal for two expressions of one metalake exactly when they parse alike. Renaming a tag keeps it. */
-  readonly key: string;
-}
+import type { Column, Id } from '../state';
+import type { CheckedSql, ColumnRef, Expression, Sql } from './tree';
 
 const folded = ({ name, quoted }: ColumnRef): string => (quoted ? name : name.toLowerCase());
 

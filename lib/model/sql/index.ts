@@ -1,13 +1,12 @@
 import type * as PgQuery from 'libpg-query';
 import { LIMITS } from '../limits';
 import { remember } from '../maps';
-import type { ColumnRef } from '../state';
 import { abridged, distinct, quote } from '../values';
 import { Converter } from './convert';
-import { type CheckedSql, isValue } from './expression';
+import { isValue } from './expression';
 import { textLiteral } from './print';
 import { NotAllowed, refuseForeign } from './refusals';
-import { childrenOf, mayBeBoolean, resultsOf, type Sql } from './tree';
+import { type CheckedSql, type ColumnRef, childrenOf, mayBeBoolean, resultsOf, type Sql } from './tree';
 
 let parser: typeof PgQuery | undefined;
 

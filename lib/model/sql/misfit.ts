@@ -1,10 +1,10 @@
 /** Why an expression cannot fit a leaf's columns, from the types that the catalog gives them and before any rollout. */
-import type { Column, ColumnRef } from '../state';
+import type { Column } from '../state';
 import { type Dialect, type EngineColumn, Inexpressible, type SqlKind } from './dialect';
 import { Printer } from './engine-printer';
-import { columnsTagged, type Expression, isValue, refersTo } from './expression';
+import { columnsTagged, isValue, refersTo } from './expression';
 import { printSql } from './print';
-import type { Sql } from './tree';
+import type { Expression, ColumnRef, Sql } from './tree';
 
 /** Only names that every engine reads as one kind. Any other type could fit anything. */
 const KINDS: readonly (readonly [RegExp, SqlKind])[] = [

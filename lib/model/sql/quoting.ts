@@ -1,5 +1,5 @@
 /** Apart from the printers, so that the browser can write simple SQL without loading them. */
-import type { ColumnRef } from '../state';
+import type { ColumnRef } from './tree';
 
 /** Reads the same whatever `standard_conforming_strings` is. */
 export function textLiteral(text: string): string {

@@ -1,4 +1,3 @@
-import type { ColumnRef } from '../state';
 import type { FunctionName } from './functions';
 
 export const COMPARISONS = ['=', '<>', '<', '<=', '>', '>='] as const;
@@ -153,3 +152,31 @@ export function rewritten(tree: Sql, replace: (node: Sql) => Sql | undefined): S
   };
   return copy(tree) as Sql;
 }
+
+/** A column that an expression names. An unquoted name matches in any letter case. */
+export interface ColumnRef {
+  readonly name: string;
+  readonly quoted: boolean;
+}
+
+/** A parsed filter or mask expression, with all that it names. */
+export interface CheckedSql {
+  readonly tree: Sql;
+  /** For a mask, without `value`. */
+  readonly columns: readonly ColumnRef[];
+  /** The attributes of its `has_attribute` calls. */
+  readonly attributes: readonly string[];
+  /** The tags of its `column_tagged` calls. */
+  readonly tagNames: readonly string[];
+}
+
+/** A policy's expression. It is derived from the text, and is neither stored nor exported. */
+export interface Expression extends Omit<CheckedSql, 'tagNames'> {
+  /** In the order in which it first names them. */
+  readonly tags: readonly { readonly name: string; readonly id: number }[];
+  /** Equal for two expressions that parse alike, but for the tags that they name. */
+  readonly shape: string;
+  /** Equal for two expressions of one metalake exactly when they parse alike. Renaming a tag keeps it. */
+  readonly key: string;
+}
+

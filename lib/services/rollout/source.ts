@@ -11,7 +11,8 @@ import { ADMINISTRATOR_NAME, type Basis, type Store, type StoredTarget } from '.
 import { digestOf } from '../../targets/digest';
 import { hashOf } from '../../targets/hash';
 import { type Granted, grantedOf } from '../../targets/granted';
-import { intendedAccess, type TargetAccess } from '../../targets/intended';
+import { type TargetAccess } from '../../targets/intended';
+import { intendedAccess } from '../../targets/derive';
 import type { Survey } from '../../model/engine-views';
 import type { InTurn, Opened } from './opening';
 

@@ -1,7 +1,7 @@
 import { normalize } from '../../model/names';
 import { checkJoinedFilter, checkMask } from '../../model/sql';
-import { type CheckedSql, isValue } from '../../model/sql/expression';
-import type { ColumnRef } from '../../model/state';
+import { isValue } from '../../model/sql/expression';
+import type { CheckedSql, ColumnRef } from '../../model/sql/tree';
 import { quote } from '../../model/values';
 import type { Mask } from '../../model/vocabulary';
 import { type Dialect, type EngineColumn, Inexpressible, type Querier, type Typed } from '../../model/sql/dialect';

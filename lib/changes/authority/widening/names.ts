@@ -4,7 +4,8 @@
  */
 import { append, NONE } from '../../../model/maps';
 import { columnVersions } from '../../../model/renames';
-import { type Expression, refersTo } from '../../../model/sql/expression';
+import { refersTo } from '../../../model/sql/expression';
+import type { Expression } from '../../../model/sql/tree';
 import type { Column, DataObject, Renamable, State } from '../../../model/state';
 import { cachedSearch, findObject } from '../../../model/tree';
 import type { ObjectDiff } from '../object-diff';

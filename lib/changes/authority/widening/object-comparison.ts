@@ -1,5 +1,6 @@
 import { inScope, type Rewrite } from '../../../engine';
-import { type Expression, fitsColumns } from '../../../model/sql/expression';
+import { fitsColumns } from '../../../model/sql/expression';
+import type { Expression } from '../../../model/sql/tree';
 import type { FilterPolicy } from '../../../model/state';
 import { findObject } from '../../../model/tree';
 import { distinct, quote } from '../../../model/values';

@@ -4,7 +4,7 @@ import { attempt, REFUSED } from '../../../../test/rollout-postgresql';
 import { EU_MASKED, faults, IDS, MASKED, messages, shop, useShop } from '../../../../test/rollout-shop';
 import { finish } from '../../../engine';
 import { LIMITS } from '../../../model/limits';
-import { intendedAccess } from '../../../targets/intended';
+import { intendedAccess } from '../../../targets/derive';
 
 const NOTES = 'SELECT id FROM shop.notes ORDER BY id';
 const [ALL_NOTES, ALL_ORDERS] = [

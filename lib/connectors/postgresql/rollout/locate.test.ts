@@ -3,7 +3,7 @@ import { postgresVersions } from '../../../../scripts/postgres.js';
 import { attempt, REFUSED } from '../../../../test/rollout-postgresql';
 import { EU_MASKED, IDS, MASKED, messages, shop, useShop } from '../../../../test/rollout-shop';
 import { finish } from '../../../engine';
-import { intendedAccess } from '../../../targets/intended';
+import { intendedAccess } from '../../../targets/derive';
 import { relationIdSql } from '../ids';
 
 describe.each(postgresVersions())('between a change in PostgreSQL %i and the next import', (version) => {

@@ -4,7 +4,7 @@ import { expectedOf, seededWorld, SEEDS } from '../../../../test/rollout-worlds'
 import { apply } from '../../../changes';
 import { finish } from '../../../engine';
 import { LIMITS } from '../../../model/limits';
-import { intendedAccess } from '../../../targets/intended';
+import { intendedAccess } from '../../../targets/derive';
 import { kindOf } from '../dialect';
 import { RESERVED } from '../identities';
 import { compile } from './compile';

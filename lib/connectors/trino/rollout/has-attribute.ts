@@ -3,8 +3,8 @@
  * Trino's errors show a rule's text to its user.
  */
 import { groupBy, remember } from '../../../model/maps';
-import { type AttributeValues, listIn } from '../../../targets/attribute-values';
-import type { Audience } from '../../../targets/intended';
+import { listIn } from '../../../targets/attribute-values';
+import type { AttributeValues, Audience } from '../../../targets/intended';
 import type { Querier } from '../../../targets/sql';
 import { trinoText } from '../session';
 

@@ -7,7 +7,7 @@ import { randomUUID } from 'node:crypto';
 import type { Task } from '../../../engine';
 import { LIMITS } from '../../../model/limits';
 import { mebibytes } from '../../../model/values';
-import type { AttributeValues } from '../../../targets/attribute-values';
+import type { AttributeValues } from '../../../targets/intended';
 import { hashOf } from '../../../targets/hash';
 import { canImpersonate, digest, identitiesFor, isGoverned } from '../identities';
 import { trinoErrorOf, trinoName, type TrinoSession, trinoText } from '../session';

@@ -2,9 +2,9 @@
 import type { ColumnOutcome, Explanation, Step } from '../../../engine';
 import { groupBy } from '../../../model/maps';
 import { isValue } from '../../../model/sql/expression';
-import { columnsTagged, type Expression, refersTo } from '../../../model/sql/expression';
+import { columnsTagged, refersTo } from '../../../model/sql/expression';
 import { misfitOf } from '../../../model/sql/misfit';
-import { nodesIn, rewritten, type Sql } from '../../../model/sql/tree';
+import { type Expression, nodesIn, rewritten, type Sql } from '../../../model/sql/tree';
 import type { Column, DataObject, State } from '../../../model/state';
 import { sqlOf } from '../../../model/subjects';
 import { distinct } from '../../../model/values';
