@@ -1,19 +1,19 @@
 /** Derives the access that an engine should give from the simulator's verdicts. */
-import { both,minus,NOBODY,tableVerdicts,type Task,type UserSet } from '../engine';
-import { groupBy,remember } from '../model/maps';
-import { byText,parseName } from '../model/names';
+import { both, minus, NOBODY, tableVerdicts, type Task, type UserSet } from '../engine';
+import { groupBy, remember } from '../model/maps';
+import { byText, parseName } from '../model/names';
 import type { State } from '../model/state';
-import type { TargetMapping,Report } from '../model/targets';
+import type { TargetMapping, Report } from '../model/targets';
 import { findObject } from '../model/tree';
 import { quote } from '../model/values';
-import { valuesWithin,withValues } from './attribute-values';
+import { valuesWithin, withValues } from './attribute-values';
 import type { Audience } from './audiences';
 import { withEngineViews } from './engine-views';
-import { Logins,type Unmapped } from './logins';
+import { Logins, type Unmapped } from './logins';
 import { outcomesOf } from './outcomes';
 import { schemaNamer } from './schemas';
 import type { Survey } from '../model/engine-views';
-import type { EngineName,TableAccess,TargetAccess } from './intended';
+import type { EngineName, TableAccess, TargetAccess } from './intended';
 
 /** Without a survey's `logins`, every name is one. */
 export interface AccessOptions extends Partial<Survey>, Unmapped {
@@ -134,4 +134,3 @@ export function* forLogins(access: TargetAccess, known: ReadonlySet<string> | un
       .filter((report) => report.logins?.length !== 0),
   };
 }
-

@@ -1,12 +1,12 @@
-import { datesAfter,engineOf,type Task } from '../engine';
+import { datesAfter, engineOf, type Task } from '../engine';
 import type { Dropped } from '../model/dropped';
-import { countEnded,endingUsers } from '../model/enabled';
-import { append,groupBy,remember } from '../model/maps';
-import { byText,formatName,isWithin,parseName } from '../model/names';
-import type { Column,DataObject,State } from '../model/state';
-import type { Report,Skipped } from '../model/targets';
-import type { Audience,Audiences } from './audiences';
-import { type AudienceAccess,isHashed } from './outcomes';
+import { countEnded, endingUsers } from '../model/enabled';
+import { append, groupBy, remember } from '../model/maps';
+import { byText, formatName, isWithin, parseName } from '../model/names';
+import type { Column, DataObject, State } from '../model/state';
+import type { Report, Skipped } from '../model/targets';
+import type { Audience, Audiences } from './audiences';
+import { type AudienceAccess, isHashed } from './outcomes';
 import { type SchemaMapping } from './schemas';
 
 export type { Audience } from './audiences';

@@ -7,7 +7,16 @@ import { callOf, hashOf, SYNONYMS } from './calls';
 import { castOf, dotted, isInterval, numberOf, shifted, withInterval } from './casts';
 import { type FunctionName, FUNCTIONS } from './functions';
 import { refuse, REFUSED_NODES, refuseFunction, refuseOperator, refuseWord } from './refusals';
-import { type ColumnRef, type Arithmetic, COMPARISONS, isLiteral, type Literal, mayBeBoolean, OPERATORS, type Sql } from './tree';
+import {
+  type ColumnRef,
+  type Arithmetic,
+  COMPARISONS,
+  isLiteral,
+  type Literal,
+  mayBeBoolean,
+  OPERATORS,
+  type Sql,
+} from './tree';
 
 const NULL: Sql = { kind: 'null' };
 

@@ -5,7 +5,8 @@ import { countOf } from './counts';
 import { type Dialect, type EngineColumn, Inexpressible, type Querier, type Typed } from './dialect';
 import { between, LARGEST_POSITION, PLACES, rangeOf, truthOf } from './forms';
 import { commonKind, type Family, familyOf, literalAs, numberLiteral, numberTypeOf } from './kinds';
-import { type ColumnRef,
+import {
+  type ColumnRef,
   type Arithmetic,
   type Call,
   type Case,

@@ -179,4 +179,3 @@ export interface Expression extends Omit<CheckedSql, 'tagNames'> {
   /** Equal for two expressions of one metalake exactly when they parse alike. Renaming a tag keeps it. */
   readonly key: string;
 }
-
