@@ -50,7 +50,14 @@ export function bruteForceViolations(world, guardrail, at, { columnsToo = false,
   const lines = [];
   for (const user of world.users) {
     const me = personOf(world, user, undefined);
-    const isExcepted = (leaf) => isIn(world, me, guardrail.except ?? {}, chainOf(world, leaf), me.held);
+    const isExcepted = (leaf, column?) =>
+      isIn(
+        world,
+        me,
+        guardrail.except ?? {},
+        column ? columnChain(world, leaf, column) : chainOf(world, leaf),
+        me.held,
+      );
     const { denies, masks } = rulesFor(world, me, at);
     const isDenied = (leaf) => denies(chainOf(world, leaf), LEAVES[leaf.type][0]).length > 0;
     const isObscured = (leaf, column) => {
@@ -60,16 +67,21 @@ export function bruteForceViolations(world, guardrail, at, { columnsToo = false,
     const passesOn = ({ view, source, column, chain, policies }) => {
       const listed = source.columns?.find(({ name }) => name === column);
       if (chain[0].type !== 'COLUMN' && (source.type === 'TABLE' || source.type === 'VIEW')) return false;
-      if (!covers(source, listed) || isExcepted(source) || policies.length > 0 || isDenied(source)) return false;
+      if (!covers(source, listed) || isExcepted(source, listed) || policies.length > 0 || isDenied(source))
+        return false;
       return !view.columns.some((own) => own.name === column && isObscured(view, own));
     };
     for (const leaf of leavesOf(world)) {
       const [columns, read] = [leaf.columns ?? [], readOf(world, user.name, leaf, at)];
       if (!read.allowed) continue;
-      const isWhole = (covers(leaf) && !isExcepted(leaf)) || readThrough(world, me, at, leaf).some(passesOn);
-      if (isWhole && (columns.length === 0 || columns.some(read.isClear))) lines.push(`${user.name} ${leaf.fullName}`);
-      if (isExcepted(leaf) || (covers(leaf) && !columnsToo)) continue;
-      const bare = columns.filter((column) => covers(leaf, column) && read.isClear(column));
+      const isPassed = readThrough(world, me, at, leaf).some(passesOn);
+      const breaks = (column?) => isPassed || (covers(leaf) && !isExcepted(leaf, column));
+      if (columns.length === 0 ? breaks() : columns.some((column) => breaks(column) && read.isClear(column)))
+        lines.push(`${user.name} ${leaf.fullName}`);
+      if (covers(leaf) && !columnsToo) continue;
+      const bare = columns.filter(
+        (column) => covers(leaf, column) && !isExcepted(leaf, column) && read.isClear(column),
+      );
       lines.push(...bare.map(({ name }) => `${user.name} ${leaf.fullName}.${name}`));
     }
   }

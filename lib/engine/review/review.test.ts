@@ -117,6 +117,24 @@ describe('broken checks', () => {
     expect(broken).toMatchObject([{ name: 'secrets', violations: [{ object: 'c.s.orders' }] }]);
   });
 
+  it("compare an exception's tag on the column too, as a mask does", () => {
+    const except = { roles: ['hr'], matching: [{ attributes: [{ name: 'tier', tag: 'tier' }] }] };
+    const reads = [{ object: 'c.s.orders' }];
+    const excused = apply(state, [
+      off('hash'),
+      off('europe'),
+      take('bob'),
+      { op: 'user.update', name: 'ann', value: { attributes: { tier: 'a' } } },
+      { op: 'guardrail.update', name: 'addresses', value: { except } },
+      { op: 'object.create', value: { type: 'VIEW', fullName: 'c.s.v', reads, columns: [{ name: 'email' }] } },
+      grant('staff', 'VIEW', 'c.s.v', 'SELECT_VIEW'),
+    ]);
+    expect(reviewOf([tag('c.s.orders.email', 'tier', 'a')], excused).broken).toEqual([]);
+    expect(reviewOf([tag('c.s.orders.email', 'tier', 'b')], excused).broken).toMatchObject([
+      { violations: ['c.s.orders.email', 'c.s.v'].map((object) => ({ object, users: ['ann'] })) },
+    ]);
+  });
+
   it('include the readers whom a deleted group no longer excepts', () => {
     const excused = apply(state, [
       off('hash'),

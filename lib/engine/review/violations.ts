@@ -1,7 +1,8 @@
 import { objectNotFound } from '../../model/lookup';
 import { NONE, remember } from '../../model/maps';
 import { byText } from '../../model/names';
-import { type Column, type DataObject, type Guardrail, nameOf, type State } from '../../model/state';
+import { type Column, type DataObject, type Guardrail, type Id, nameOf, type State } from '../../model/state';
+import { tagsCompared } from '../../model/subjects';
 import { fullNameOf } from '../../model/tree';
 import { counted } from '../../model/values';
 import { type Action, isLeafType } from '../../model/vocabulary';
@@ -38,6 +39,7 @@ export interface LeafViolation {
 /** Checks one guardrail against the leaves of one state. */
 export class GuardrailChecker {
   private readonly excepted = new Map<ResourceContext, UserSet>();
+  private readonly comparedTags: readonly Id[];
   /** The users to whom a view passes on something guarded, if they may read it. */
   private readonly passedOn: ViewClosure<UserSet>;
 
@@ -46,6 +48,7 @@ export class GuardrailChecker {
     private readonly guardrail: Guardrail,
     private readonly guarded: Guarded = guardedBy(guardrail),
   ) {
+    this.comparedTags = tagsCompared(guardrail.except);
     this.passedOn = new ViewClosure(evaluator.engine, (view) => this.passedOnBy(view), either);
   }
 
@@ -70,15 +73,14 @@ export class GuardrailChecker {
     const passed = leaf.reads && !column ? this.passedOn.of({ context, object: leaf }) : NOBODY;
     if (!isGuarded && !passed) return NOBODY;
     const read = this.evaluator.read(context, leaf);
-    const candidates = either(
-      both(read.allowed, passed),
-      isGuarded ? minus(read.allowed, this.exceptedOn(context)) : NOBODY,
-    );
-    if (candidates === NOBODY || leaf.columns.length === 0) return candidates;
+    const candidatesOn = (tags?: Column['tags']): UserSet =>
+      either(both(read.allowed, passed), isGuarded ? minus(read.allowed, this.exceptedOn(context, tags)) : NOBODY);
+    if (leaf.columns.length === 0) return candidatesOn();
+    const usual = candidatesOn();
     let users = NOBODY;
     for (const one of column ? [column] : leaf.columns) {
-      users |= candidates & read.inClear(one);
-      if (users === candidates) break;
+      const left = minus(this.compares(one.tags) ? candidatesOn(one.tags) : usual, users);
+      if (left) users |= left & read.inClear(one);
     }
     return users;
   }
@@ -98,25 +100,31 @@ export class GuardrailChecker {
       const denies = evaluator
         .resultsOn(source.context, source.action)
         .filter(({ match }) => match.reading !== 'allow');
-      const open = minus(evaluator.principals.all, either(effectiveUsersOf(denies), this.exceptedOn(source.context)));
-      if (source.columns.length === 0) users = either(users, open);
+      const undenied = minus(evaluator.principals.all, effectiveUsersOf(denies));
+      if (source.columns.length === 0) users = either(users, minus(undenied, this.exceptedOn(source.context)));
       for (const { name, tags } of source.columns) {
         if (part !== 'whole' && !part.some((column) => column.name === name)) continue;
         const counterpart = view.columns.find((column) => column.name === name);
         const covered = counterpart
           ? obscuredOn(context, actionOn({ context, object: view }), counterpart.tags)
           : NOBODY;
+        const open = minus(undenied, this.exceptedOn(source.context, tags));
         users = either(users, minus(open, either(obscuredOn(source.context, source.action, tags), covered)));
       }
     }
     return users;
   }
 
-  private exceptedOn(context: ResourceContext): UserSet {
+  private compares(tags: Column['tags']): boolean {
+    return tags.some(({ tag }) => this.comparedTags.includes(tag));
+  }
+
+  /** The exceptions on a leaf, or on its column that has these tags. */
+  private exceptedOn(leaf: ResourceContext, tags: Column['tags'] = NONE): UserSet {
     const { principals } = this.evaluator;
-    return remember(this.excepted, context, () =>
-      principals.members(context.resolveSubjects(this.guardrail.except, 'restriction', 'except'), 'active'),
-    );
+    const on = (context: ResourceContext): UserSet =>
+      principals.members(context.resolveSubjects(this.guardrail.except, 'restriction', 'except'), 'active');
+    return this.compares(tags) ? on(leaf.column(tags)) : remember(this.excepted, leaf, () => on(leaf));
   }
 }
 
