@@ -144,3 +144,45 @@ it('asks for the tables that an allow opens to a new user by a value', () => {
   const places = verdict(steward, [hire]).missing.map(textOf);
   expect(places.filter((place) => place.includes('sea'))).toEqual(['MANAGE_GRANTS TABLE sea.hr.people']);
 });
+
+describe('a synced group that meets one part of a matching entry', () => {
+  const entry = { roles: ['reader'], groups: ['managers'], attributes: [{ name: 'site', values: ['oslo'] }] };
+  const policy = (effect, side) => ({
+    op: 'policy.create',
+    value: {
+      name: 'in_oslo',
+      policyType: 'access_control',
+      content: {
+        effect,
+        action: 'SELECT_TABLE',
+        subjects: { everyone: true },
+        [side]: { matching: [entry] },
+        scope: { catalog: 'bay' },
+      },
+      bindings: [{ tag: 'system_all' }],
+    },
+  });
+  const parts = (has) => [
+    { op: 'group.update', name: 'synced', value: { attributes: has ? { site: 'oslo' } : null } },
+    { op: has ? 'group.addMember' : 'group.removeMember', group: 'managers', kind: 'group', name: 'synced' },
+  ];
+
+  it.each([
+    ['ALLOW', 'subjects', true],
+    ['ALLOW', 'except', false],
+    ['DENY', 'subjects', false],
+    ['DENY', 'except', true],
+  ])('may be joined by someone who meets the others: %s, %s', (effect, side, widensByHaving) => {
+    const bare = apply(steward, [
+      { op: 'policy.delete', name: 'made_here' },
+      { op: 'group.create', value: { name: 'synced', synced: true } },
+      policy(effect, side),
+    ]);
+    for (const has of [true, false]) {
+      for (const change of parts(has)) {
+        const { missing } = verdict(has ? bare : apply(bare, parts(true)), [change]);
+        expect(missing.map(textOf)).toEqual(has === widensByHaving ? ['MANAGE_GRANTS CATALOG bay'] : []);
+      }
+    }
+  });
+});

@@ -4,7 +4,7 @@ import type { State } from '../../../model/state';
 import { ObjectDiff } from '../object-diff';
 import { type Demand, Demands } from '../demand';
 import { impliedWrites } from '../origins';
-import { withFutureMembers } from './future-members';
+import { partsOfFutureMembers, withFutureMembers } from './future-members';
 import { safeguardsLifted } from './safeguards';
 import { WideningCheck } from './check';
 
@@ -12,7 +12,10 @@ export function* wideningOf(before: State, after: State, at: number): Task<Deman
   const demands = new Demands();
   const write = new ObjectDiff(before, after);
   safeguardsLifted(write, demands);
-  for (const states of [[before, after] as const, ...impliedWrites(write)])
-    yield* new WideningCheck(new ObjectDiff(...withFutureMembers(...states)), at, demands).run();
+  for (const states of [[before, after] as const, ...impliedWrites(write)]) {
+    const sides = withFutureMembers(...states);
+    partsOfFutureMembers(...sides, demands);
+    yield* new WideningCheck(new ObjectDiff(...sides), at, demands).run();
+  }
   return demands.all;
 }
