@@ -49,6 +49,7 @@ export {
   type ResolvedSubjects,
   sidesEverywhere,
   subjectsEverywhere,
+  withTagValues,
   subjectsOfOwners,
   varyByObject,
 } from './subjects';

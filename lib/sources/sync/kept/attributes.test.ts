@@ -131,6 +131,15 @@ describe('a tag that is compared with a value', () => {
   });
 
   it.each([
+    ['ann', restriction('d', 'DENY', 'zone', { subjects: ofLevel }), 'DENIED'],
+    ['bob', allow({ except: ofLevel }), 'NO_ALLOW'],
+  ])('keeps the value that would restrict %s, even before any object has it', async (user, policy, outcome) => {
+    const state = importing(await worldWith(policy), giving(people));
+    const moved = importing(state, giving({ ann: ['unit=b'], bob: ['unit=b'] }));
+    expect(seenBy(apply(moved, [{ op: 'tag.assign', object: T, tag: 'level', values: ['a'] }]), user, T)).toBe(outcome);
+  });
+
+  it.each([
     ['ann', restriction('d', 'DENY', 'zone', { except: ofLevel }), 'DENIED'],
     ['bob', allow({ subjects: ofLevel }), 'NO_ALLOW'],
   ])("stays where the schema's value would let %s in, but may change", async (user, policy, outcome) => {

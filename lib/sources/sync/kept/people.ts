@@ -18,13 +18,15 @@ import {
   type UserSet,
   viewsOver,
   sidesEverywhere,
+  withTagValues,
 } from '../../../engine';
 import { holdersByValue, ownValues } from '../../../model/attributes';
 import { editedIn } from '../../../model/edited';
 import { groupBy, IdentityCache, NONE, reachable, remember } from '../../../model/maps';
 import { attributeItem, byName, type Item, keyOf } from '../../../model/origins';
+import { hidingUsesIn } from '../../../model/sql/hiding-values';
 import type { Attribute, DataObject, Group, Id, State, SystemPolicy } from '../../../model/state';
-import { sqlOf } from '../../../model/subjects';
+import { conditionsOf, sqlOf } from '../../../model/subjects';
 import { findObject, walk } from '../../../model/tree';
 import {
   type Action,
@@ -38,7 +40,6 @@ import {
 } from '../../../model/vocabulary';
 import { DENYING_GRANT, exceptionName, isUnexpired, momentsOf, restrictionName } from '../restrictions';
 import { underOthersOfDimension } from './dimensions';
-import { hidingUsesIn } from '../../../model/sql/hiding-values';
 import type { ItemHolder } from './holds';
 import type { TrialImport } from './trial';
 
@@ -46,6 +47,8 @@ import type { TrialImport } from './trial';
 type Way = Id | string;
 
 const wayOf = (attribute: string, value: string): Way => keyOf(attributeItem(attribute, value));
+
+type Sides = Record<'subjects' | 'except', ResolvedSubjects>;
 
 /** A membership, a role or a value that goes. */
 interface Link {
@@ -158,43 +161,50 @@ class Memberships {
     }
   }
 
+  private restrictionsLeftBy(policy: SystemPolicy, sides: Sides): LeftRestriction[] {
+    return [...this.subjectsLeft(policy, sides), ...this.hidingValuesLost(policy, sides)];
+  }
+
   /** Records the users who leave the subjects of a restriction, or the exceptions of an allow, which restrict just as much. */
-  private restrictionsLeftBy(
-    policy: SystemPolicy,
-    { subjects, except }: Record<'subjects' | 'except', ResolvedSubjects>,
-  ): LeftRestriction[] {
-    const { principalDiff, trial } = this;
+  private subjectsLeft(policy: SystemPolicy, { subjects, except }: Sides): LeftRestriction[] {
+    const { principalDiff } = this;
     const { old, now } = principalDiff;
     const isAllow = readingOf(policy) === 'allow';
     if (isAllow || this.sharesDimension(policy)) this.allowed.add(subjects);
     const restricted = isAllow ? except : subjects;
     const leaving = principalDiff.leaving(old.members(restricted), now.members(restricted));
     const users = isAllow ? leaving & now.members(subjects) : minus(leaving, old.members(except));
-    if (!isUnexpired(policy, trial.at)) return [];
-    const restricts = (action: Action): boolean =>
-      policy.type === 'system_access_control' ? lists(policy, action) : isDataAction(action);
     const name = isAllow ? exceptionName(policy) : restrictionName(policy);
     const filter = dimensionOf(policy) === undefined ? undefined : policy;
-    const left: LeftRestriction[] = [{ name, subjects: restricted, users, objects: [], restricts, filter }];
+    return this.record(policy, { name, subjects: restricted, users, filter });
+  }
+
+  /** Records the users who lose a value for which a filter or mask hides data from them. */
+  private hidingValuesLost(policy: SystemPolicy, { subjects, except }: Sides): LeftRestriction[] {
+    const { principalDiff } = this;
+    const { old, now } = principalDiff;
     const sql = sqlOf(policy);
-    for (const { attribute, value } of sql?.attributes.length ? hidingUsesIn(sql.tree) : []) {
+    return (sql?.attributes.length ? hidingUsesIn(sql.tree) : []).flatMap(({ attribute, value }) => {
       const values = value === undefined ? this.valuesOf(attribute) : [value];
       const losing = values.reduce(
         (some, each) => some | principalDiff.leaving(old.having(attribute, each), now.having(attribute, each)),
         NOBODY,
       );
-      const users = losing & minus(now.members(subjects), now.members(except));
-      left.push({
-        name: `a part of ${name}`,
+      return this.record(policy, {
+        name: `a part of ${restrictionName(policy)}`,
         subjects: having({ name: attribute, values }),
-        users,
-        objects: [],
-        restricts,
+        users: losing & minus(now.members(subjects), now.members(except)),
       });
-    }
-    const real = left.filter(({ users }) => users !== NOBODY);
-    this.restrictionsLeft.push(...real);
-    return real;
+    });
+  }
+
+  private record(policy: SystemPolicy, who: Omit<LeftRestriction, 'objects' | 'restricts'>): LeftRestriction[] {
+    if (who.users === NOBODY || !isUnexpired(policy, this.trial.at)) return [];
+    const restricts = (action: Action): boolean =>
+      policy.type === 'system_access_control' ? lists(policy, action) : isDataAction(action);
+    const left = { ...who, objects: [], restricts };
+    this.restrictionsLeft.push(left);
+    return [left];
   }
 
   private sharesDimension(policy: SystemPolicy): boolean {
@@ -213,10 +223,29 @@ class Memberships {
     ]);
   }
 
+  /** A tag that is compared with an attribute may be given any of its values later. */
+  private *findForLaterValues(policy: SystemPolicy): Task<void> {
+    const side = readingOf(policy) === 'allow' ? 'except' : 'subjects';
+    const compared = conditionsOf(policy[side]).flatMap((condition) => ('tag' in condition ? condition : []));
+    for (const condition of compared) {
+      const others = compared
+        .filter(({ name, tag }) => name !== condition.name || tag !== condition.tag)
+        .map(({ name, tag }) => ({ tag, values: this.valuesOf(name) }));
+      for (const value of this.valuesOf(condition.name)) {
+        const restricted = withTagValues(policy[side], [{ tag: condition.tag, values: [value] }, ...others], 'any');
+        this.subjectsLeft(policy, { ...sidesEverywhere(policy), [side]: restricted });
+        yield;
+      }
+    }
+  }
+
   private *findPolicies(): Task<void> {
     const engine = engineOf(this.trial.before);
     // A policy that matches nothing today holds for whatever is tagged tomorrow.
-    for (const policy of engine.root.policyIndex.policies) this.restrictionsLeftBy(policy, sidesEverywhere(policy));
+    for (const policy of engine.root.policyIndex.policies) {
+      this.restrictionsLeftBy(policy, sidesEverywhere(policy));
+      yield* this.findForLaterValues(policy);
+    }
     const read = new Set(engine.root.policyIndex.policies.flatMap((policy) => sqlOf(policy)?.attributes ?? []));
     for (const name of read) this.allowed.add(having({ name, values: this.valuesOf(name) }));
     this.allowed.add(engine.root.owners);
