@@ -116,10 +116,15 @@ test('policies of every type are listed, all or by the role that they name', asy
       content: { filter: 'id > 0', subjects: { everyone: true }, except: { roles: ['analyst'] } },
     },
     { name: 'd', policyType: 'system_column_mask', content: { mask: 'HASH', subjects: { groups: ['finance'] } } },
+    {
+      name: 'e',
+      policyType: 'system_row_filter',
+      content: { filter: 'id > 1', dimension: 'ids', subjects: { matching: [{ roles: ['analyst'] }] } },
+    },
   ];
   for (const body of bodies) await api.post('/policies', body);
   expect((await api.get('/policies?details=true')).policies).toMatchObject([...bodies, { name: 'read_certified' }]);
-  expect((await api.get('/policies?role=analyst')).names).toEqual(['c', 'read_certified']);
+  expect((await api.get('/policies?role=analyst')).names).toEqual(['c', 'e', 'read_certified']);
   await api.fails('404 NoSuchRole', 'GET', '/policies?role=nobody');
 });
 

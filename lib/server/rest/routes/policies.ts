@@ -4,6 +4,7 @@ import { CustomPolicyDef, type PolicyDef, SYSTEM_POLICY_DEFS } from '../../../mo
 import { describePolicy } from '../../../model/describe';
 import { Refusal } from '../../../model/faults';
 import type { Id, Policy, State } from '../../../model/state';
+import { principalsNamed } from '../../../model/subjects';
 import { type Frozen, isMapping, quote } from '../../../model/values';
 import { POLICY_TYPES } from '../../../model/vocabulary';
 import { parseWire } from '../input';
@@ -99,7 +100,7 @@ const policies = new EntityRoutes({
 });
 
 const namesRole = (policy: Policy, role: Id): boolean =>
-  policy.type !== 'custom' && [policy.subjects, policy.except].some(({ roles }) => roles.includes(role));
+  policy.type !== 'custom' && [policy.subjects, policy.except].flatMap(principalsNamed).includes(role);
 
 export const POLICY_ROUTES: readonly Route[] = [
   ...policies.routes(
