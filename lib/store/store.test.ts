@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DATABASES, hasLocalPostgres, hasPostgres, newPostgresDatabase, newPostgresServer } from '@/test/databases';
 import { enough, seeds } from '@/test/effort';
-import { dice, edited, randomWorld, withGuardrails } from '@/test/random-world';
+import { attributeWorld, dice, edited, randomWorld, withGuardrails } from '@/test/random-world';
 import { loadBundle } from '../changes';
 import { LIMITS } from '../model/limits';
 import { ADMINISTRATOR as admin } from './actor';
@@ -53,7 +53,7 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       const history = [await store.createMetalake(admin, 'm')];
       let world;
       for (const round of seeds(60).keys()) {
-        world = round % 4 === 0 ? randomWorld(d) : edited(d, world);
+        world = round % 4 === 0 ? (round % 8 === 0 ? randomWorld : attributeWorld)(d) : edited(d, world);
         if (round % 2 === 1) world = withGuardrails(d, world);
         history.push(await store.write(admin, 'm', load(world), { ...via, reason: 'It may break a guardrail.' }));
         await expectRowsToHold(history.at(-1));
@@ -82,7 +82,7 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       const content = JSON.parse('{"zebra":null,"__proto__":{"bb":1e21,"a":[null]}}');
       const bundle = {
         metalake: 'ignored',
-        users: names.map((name) => ({ name, comment: '' })),
+        users: names.map((name) => ({ name, comment: '', attributes: Object.fromEntries([[name, names]]) })),
         tags: [{ name: 't', allowedValues: names }],
         policies: [
           { name: 'keys', policyType: 'custom', content, bindings: [{ tag: 'system_all' }] },

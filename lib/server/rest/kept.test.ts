@@ -23,6 +23,7 @@ async function call(metalake, method, path, params = {}, body?) {
 }
 
 const properties = JSON.parse('{"__proto__":"x","z":"007","enabled":"true","":""}');
+const attributes = JSON.parse('{"__proto__":["null"],"enabled":["true"],"comment":["007"],"attributes":["a, b"]}');
 const nested = {
   type: 'map',
   keyType: 'string',
@@ -38,8 +39,8 @@ const THINGS = [
   ['/catalogs/{catalog}/schemas', { catalog: 'x' }, 'schema', { properties }],
   [TABLES, IN_SCHEMA, 'table', { partitioning, columns: [{ name: 'a', type: nested, nullable: false }] }],
   ['/tags', {}, 'tag', { properties }],
-  ['/users', {}, 'user', { externalId: 'u' }],
-  ['/groups', {}, 'group', { externalId: 'g' }],
+  ['/users', {}, 'user', { externalId: 'u', attributes, validUntil: '2090-01-01T00:00:00Z' }],
+  ['/groups', {}, 'group', { externalId: 'g', attributes }],
   ['/roles', {}, 'role', { properties, securableObjects: [{ type: 'catalog', fullName: 'x', privileges }] }],
   ['/policies', {}, 'policy', { policyType: 'system_iceberg_compaction', content: {} }],
 ];

@@ -43,6 +43,7 @@ const ANYWHERE = [
   ...OF_GROUPS,
   setting('user', 'bob', { validUntil: '2026-06-10' }),
   grant('payroll', 'CATALOG', 'sales', 'ALLOW', 'SELECT_TABLE'),
+  grant('payroll', 'TABLE', 'sales.eu.orders', 'DENY', 'SELECT_TABLE'),
   { op: 'user.create', value: { name: 'zed', roles: ['staff', 'analyst'] } },
   { op: 'group.create', value: { name: 'secret_project', users: ['zed', 'bob'] } },
   { op: 'role.create', value: { name: 'whistleblower' } },
@@ -91,10 +92,10 @@ const WRITES = [
 const OBJECTS = ['hr', 'hr.pay.salaries', 'hr.pay.salaries.email', 'hr.pay.bonuses', 'sales.eu.leads'];
 const SOURCES = [{ draft: 1 }, { proposal: 1 }, { from: 0, to: 1 }, { moment: Date.parse('2090-01-01') }];
 const THINGS = { user: 'bob', group: 'finance', role: 'payroll', tag: 'note', policy: 'hash_pii', collection: 'money' };
-const FINDINGS = finish(problems(apply(base, IN_HR), NOW));
+const FINDINGS = finish(problems(apply(base, ANYWHERE), NOW));
 const KEYS = FINDINGS.map(({ key }) => key);
 const FIXES = FINDINGS.flatMap((finding) =>
-  finish(fixesFor(apply(base, IN_HR), finding, NOW))
+  finish(fixesFor(apply(base, ANYWHERE), finding, NOW))
     .slice(0, 1)
     .map(({ changes }) => ({ key: finding.key, id: fingerprint(changes) })),
 );
@@ -224,17 +225,7 @@ describe('two states that differ only in what someone may not see', () => {
     expect(differing(whole, await everythingTold(apply(base, IN_HR), 'olga'))).toEqual(
       expect.arrayContaining([
         ...['grid', 'objectAccess', 'personAccess', 'explanation', 'exposures', 'grantsOn', 'grants', 'role'],
-        ...[
-          'findingCounts',
-          'findings',
-          'finding',
-          'findingHits',
-          'fixes',
-          'fixChanges',
-          'tests',
-          'counterexamples',
-          'dependents',
-        ],
+        ...['findingCounts', 'findings', 'finding', 'findingHits', 'fixes', 'tests', 'counterexamples', 'dependents'],
         ...['planSummary', 'planRisks', 'planBroken', 'planFacet', 'planPairs', 'planExplanations', 'planFindings'],
         ...['preview', 'previewBroken', 'previewFindings', 'accessReview', 'attention', 'entryOffer'],
       ]),
@@ -242,6 +233,7 @@ describe('two states that differ only in what someone may not see', () => {
     expect(differing(whole, await everythingTold(apply(base, ANYWHERE), 'olga'))).toEqual(
       expect.arrayContaining([
         ...['attribute', 'attributes', 'attributeValues', 'attributeHolders', 'heldAttributes'],
+        'fixChanges',
         'names',
         'totals',
         'related',
