@@ -1,7 +1,7 @@
 /** How far policies reach: what they match and whom they apply to there, whatever their dates and the other rules. */
 import { append, NONE, remember } from '../model/maps';
 import type { Id, State, Subjects, SystemPolicy } from '../model/state';
-import { tagsCompared } from '../model/subjects';
+import { comparedTags } from '../model/subjects';
 import { hasColumns, type ObjectType } from '../model/vocabulary';
 import { bearsOnColumn, type Covered } from './coverage';
 import { engineOf } from './engine';
@@ -38,8 +38,7 @@ function matchesOn(
 ): Map<Match, ResourceContext> {
   const own = engineOf(state).locate(object.fullName)?.context;
   if (!own) return new Map();
-  const readsColumns =
-    columns.length > 0 && [policy.subjects, policy.except].some((side) => tagsCompared(side).length > 0);
+  const readsColumns = columns.length > 0 && comparedTags(policy).length > 0;
   const contexts = readsColumns ? columns.map(({ tags }) => (tags.length > 0 ? own.column(tags) : own)) : [own];
   return new Map(contexts.map((context) => [context.resolve(policy), context]));
 }

@@ -1,5 +1,5 @@
 /** What subjects and policies name, beside their bindings. */
-import type { AttributeCondition, Id, Subjects, SystemPolicy } from './state';
+import type { AttributeCondition, Id, Policy, Subjects, SystemPolicy } from './state';
 import type { Expression } from './sql/tree';
 
 export const conditionsOf = ({ matching = [] }: Subjects): AttributeCondition[] =>
@@ -28,3 +28,12 @@ export const tagsInContent = (policy: SystemPolicy): Id[] => [
   ...comparedTags(policy),
   ...(sqlOf(policy)?.tags.map(({ id }) => id) ?? []),
 ];
+
+/** The attributes that a policy names: in its `matching` entries, with any values that those list, and in its SQL. */
+export const attributesNamed = (policy: Policy): { readonly name: string; readonly values?: readonly string[] }[] =>
+  policy.type === 'custom'
+    ? []
+    : [
+        ...[policy.subjects, policy.except].flatMap(conditionsOf),
+        ...(sqlOf(policy)?.attributes.map((name) => ({ name })) ?? []),
+      ];

@@ -2,7 +2,7 @@ import { nameOf, type State } from '../model/state';
 import { remember } from '../model/maps';
 import { formatName, parseName } from '../model/names';
 import { claimsOf, idsAmong } from '../model/origins';
-import { conditionsOf, sqlOf } from '../model/subjects';
+import { attributesNamed } from '../model/subjects';
 import { findObject, walk } from '../model/tree';
 import { isLeafType } from '../model/vocabulary';
 import { leafName, leafOf } from './datahub/urn';
@@ -33,13 +33,9 @@ function leafNamed(state: State, key: string): ObjectPath | undefined {
 export function attributesIn({ policies, users, groups }: State): Map<string, Set<string>> {
   const known = new Map<string, Set<string>>();
   const add = (name: string): Set<string> => remember(known, name, () => new Set());
-  for (const policy of policies.byId.values()) {
-    if (policy.type === 'custom') continue;
-    for (const name of sqlOf(policy)?.attributes ?? []) add(name);
-    for (const condition of [policy.subjects, policy.except].flatMap(conditionsOf)) {
-      const listed = add(condition.name);
-      if ('values' in condition) for (const value of condition.values) listed.add(value);
-    }
+  for (const { name, values = [] } of [...policies.byId.values()].flatMap(attributesNamed)) {
+    const listed = add(name);
+    for (const value of values) listed.add(value);
   }
   for (const { attributes = [] } of [...users.byId.values(), ...groups.byId.values()])
     for (const { name } of attributes) add(name);

@@ -1,7 +1,7 @@
 import { IdentityCache } from '../../model/maps';
 import { nearest } from '../../model/nearest';
 import type { Attributed, State, SystemPolicy } from '../../model/state';
-import { conditionsOf, sqlOf } from '../../model/subjects';
+import { attributesNamed } from '../../model/subjects';
 import { distinct } from '../../model/values';
 import { engineOf } from '../engine';
 
@@ -28,8 +28,7 @@ export interface UnknownAttribute {
 
 /** The attributes that a policy names, in its subjects or its SQL, and that nobody has. */
 export function unknownAttributes(state: State, policy: SystemPolicy): UnknownAttribute[] {
-  const conditions = [policy.subjects, policy.except].flatMap(conditionsOf);
-  return distinct([...conditions.map(({ name }) => name), ...(sqlOf(policy)?.attributes ?? [])])
+  return distinct(attributesNamed(policy).map(({ name }) => name))
     .filter((name) => !attributesHeld(state).has(name))
     .map((name) => ({ name, nearest: nearest(name, attributesHeld(state), 1)[0] }));
 }

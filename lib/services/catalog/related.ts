@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { registryFor } from '../../changes/edits';
 import { isSelf } from '../../changes/visibility';
 import { type PeopleFact, requireKnowing } from '../../changes/visible-definitions';
-import { engineOf, tagsOfBinding } from '../../engine';
+import { engineOf, tagsOfPolicy } from '../../engine';
 import { ownValues } from '../../model/attributes';
 import { isPerson, ENTITY_KINDS, type EntityKind } from '../../model/change';
 import { ownerTypeLabel } from '../../model/labels';
@@ -18,7 +18,6 @@ import {
   type Subjects,
   SYSTEM_ALL,
 } from '../../model/state';
-import { tagsInContent } from '../../model/subjects';
 import { walk } from '../../model/tree';
 import { distinct } from '../../model/values';
 import { ownedThings } from './ownership';
@@ -125,11 +124,7 @@ function policiesNaming(subject: Subject): RelatedRow[] {
         : [...rowsFor(ref, policy.subjects, 'applies to'), ...rowsFor(ref, policy.except, 'excepts')];
     }
     if (policy.bindings.some(({ tag }) => tag === id)) return [{ ref }];
-    const named = [
-      ...policy.bindings.flatMap(tagsOfBinding),
-      ...(policy.type === 'custom' ? [] : tagsInContent(policy)),
-    ];
-    return named.includes(id) ? [{ ref, note: 'only in a condition' }] : [];
+    return tagsOfPolicy(policy).includes(id) ? [{ ref, note: 'only in a condition' }] : [];
   });
 }
 

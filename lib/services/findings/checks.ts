@@ -12,6 +12,7 @@ import { editable } from '../catalog/definitions';
 import { byName, filtered, itsName, listParams, mapPage, type Page, pageNumber } from '../paging';
 import { pagedPairs } from '../plans/pairs';
 import { type Ref, refByName } from '../refs';
+import { namesIn } from '../policies/listing';
 import { view } from '../view';
 
 /** Those that fail come first. */
@@ -56,11 +57,8 @@ export const violationsOf = sharedByVisibility(function* (rights, state, now) {
 
 export const guardrails = view('managers', z.object(listParams), async ({ rights, state, now }, asked) => {
   const textOf = (guardrail: Guardrail): string => {
-    const { name, tag, value, except = {} } = describeGuardrail(state, guardrail);
-    const { users = [], groups = [], roles = [] } = except;
-    return [name, value === undefined ? tag : `${tag}=${value}`, guardrail.scope, ...users, ...groups, ...roles].join(
-      ' ',
-    );
+    const { name, tag, value, except } = describeGuardrail(state, guardrail);
+    return [name, value === undefined ? tag : `${tag}=${value}`, guardrail.scope, ...namesIn(except)].join(' ');
   };
   const rows = filtered(state.guardrails.toSorted(byName), textOf, asked, 10);
   const found = await violationsOf(rights, state, now);

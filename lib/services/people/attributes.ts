@@ -6,8 +6,8 @@ import { engineOf, NO_SUBJECTS, sizeOf, type UserSet } from '../../engine';
 import { ownValues } from '../../model/attributes';
 import { IdentityCache, remember } from '../../model/maps';
 import { byText, normalize } from '../../model/names';
-import type { Group, Id, Policy, Registry, State, User } from '../../model/state';
-import { conditionsOf, sqlOf } from '../../model/subjects';
+import type { Group, Id, Registry, State, User } from '../../model/state';
+import { attributesNamed } from '../../model/subjects';
 import { distinct } from '../../model/values';
 import { byName, itsName, listParams, mapPage, type Page, pageSize, searched } from '../paging';
 import type { RelatedRow } from '../catalog/related';
@@ -34,18 +34,9 @@ const heldBy = (holders: Iterable<Holder>): Values =>
 const held = new IdentityCache<Values>();
 const heldIn = (registry: Registry<Holder>): Values => held.get([registry], () => heldBy(registry.byId.values()));
 
-/** The attributes that a policy names, in its subjects with the values that it lists, and in its SQL. */
-const namedBy = (policy: Policy): { name: string; values?: readonly string[] }[] =>
-  policy.type === 'custom'
-    ? []
-    : [
-        ...[policy.subjects, policy.except].flatMap(conditionsOf),
-        ...(sqlOf(policy)?.attributes.map((name) => ({ name })) ?? []),
-      ];
-
 export const policiesReading = ({ policies }: State, attribute: string): Ref[] =>
   [...policies.byId.values()]
-    .filter((policy) => namedBy(policy).some(({ name }) => name === attribute))
+    .filter((policy) => attributesNamed(policy).some(({ name }) => name === attribute))
     .map(({ name, type }): Ref => ({ kind: 'policy', name, type }))
     .sort((a, b) => byText(a.name, b.name));
 
@@ -53,7 +44,7 @@ export const policiesReading = ({ policies }: State, attribute: string): Ref[] =
 function visibleValues({ rights, state }: Context): Values[] {
   const self = rights.user && isSelf(rights, rights.user.name, state) && engineOf(state).people.named(rights.user.name);
   return [
-    collect([...state.policies.byId.values()].flatMap(namedBy)),
+    collect([...state.policies.byId.values()].flatMap(attributesNamed)),
     heldBy(self ? self.attributeHolders() : []),
     ...(knows(rights, 'attributes') ? [heldIn(state.users)] : []),
     ...(knows(rights, 'group') ? [heldIn(state.groups)] : []),

@@ -11,7 +11,7 @@ import {
   type Reach,
   reaches,
   sizeOf,
-  tagsOfBinding,
+  tagsOfPolicy,
   sidesEverywhere,
 } from '../../engine';
 import type { SubjectsDef } from '../../model/definitions';
@@ -24,7 +24,7 @@ import { matchingPhrase, ownersPhrase, policySentence, textOfPhrase } from '../.
 import { type Id, type Policy, type State, SYSTEM_ALL } from '../../model/state';
 import { EVERY_OBJECT } from '../../model/tagging';
 import { DAY_MS } from '../../model/time';
-import { principalsNamed, tagsInContent } from '../../model/subjects';
+import { principalsNamed } from '../../model/subjects';
 import { isEqual } from '../../model/values';
 import { POLICY_TYPES } from '../../model/vocabulary';
 import { shared } from '../cache';
@@ -79,7 +79,8 @@ async function lastChangesOf(context: Context, policies: readonly Policy[]): Pro
   );
 }
 
-const namesIn = ({
+/** The words by which a search finds these subjects. */
+export const namesIn = ({
   everyone,
   roles = [],
   groups = [],
@@ -178,11 +179,7 @@ export const policies = view('members', params, async (context, asked): Promise<
   if (type) tests.push((policy) => policy.type === type);
   if (tag !== undefined) {
     const id = tag === SYSTEM_ALL.name ? SYSTEM_ALL.id : (state.tags.byName.get(normalize(tag))?.id ?? -1);
-    tests.push(
-      (policy) =>
-        policy.bindings.flatMap(tagsOfBinding).includes(id) ||
-        (policy.type !== 'custom' && tagsInContent(policy).includes(id)),
-    );
+    tests.push((policy) => tagsOfPolicy(policy).includes(id));
   }
   if (subject) tests.push(await subjectTest(context, subject));
   if (reach === 'none') {

@@ -23,7 +23,7 @@ import { IdentityCache, NONE } from '../../../model/maps';
 import { byName, type Item } from '../../../model/origins';
 import type { Assignment, Collection, Column, DataObject, Id, Subjects, SystemPolicy } from '../../../model/state';
 import { columnsTagged } from '../../../model/sql/expression';
-import { sqlOf, tagsCompared, tagsInContent } from '../../../model/subjects';
+import { comparedTags, sqlOf, tagsCompared, tagsInContent } from '../../../model/subjects';
 import { hasColumns, isLeafType } from '../../../model/vocabulary';
 import {
   exceptionName,
@@ -101,9 +101,6 @@ function removes({ old, now }: Retagging, { tag, value = '', operator }: TagUse)
 /** An exception to a policy that gives access restricts as much as a deny does. */
 const exceptsOwners = (policy: SystemPolicy, at: number): boolean =>
   policy.except.owners.length > 0 && opens(policy) && isUnexpired(policy, at);
-
-const comparesTags = ({ subjects, except }: SystemPolicy): boolean =>
-  [subjects, except].flatMap(tagsCompared).length > 0;
 
 class LabelRemovals {
   private readonly watched: ReadonlySet<Id>;
@@ -266,7 +263,8 @@ class LabelRemovals {
     const counterparts = new Map(now.perPolicy().all.map((match) => [match.policy.id, match]));
     return old.perPolicy().all.flatMap((was) => {
       const { policy } = was;
-      const varies = exceptsOwners(policy, trial.at) || (comparesTags(policy) && isUnexpired(policy, trial.at));
+      const varies =
+        exceptsOwners(policy, trial.at) || (comparedTags(policy).length > 0 && isUnexpired(policy, trial.at));
       const is = varies && counterparts.get(policy.id);
       return is && principalDiff.anyEnter(reachOf(was, principalDiff.now), reachOf(is, principalDiff.now))
         ? policy
