@@ -283,7 +283,7 @@ describe('ownership', () => {
     (changes) => {
       const before = after(...changes);
       const state = apply(before, withAdministrator(before));
-      expect(isMetalakeOwner(state, state.users.byName.get('admin').id)).toBe(true);
+      expect(isMetalakeOwner(state, state.users.byName.get('admin').id, 0)).toBe(true);
       expect(state.owners).toHaveLength(world.owners.length + 1);
       expect(withAdministrator(state)).toEqual([]);
     },

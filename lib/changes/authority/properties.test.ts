@@ -278,7 +278,7 @@ async function play(seed, makeWorld, managing, counts, tally) {
     dropped.push(...[...walk(before.catalogs)].filter(({ fullName }) => !findObject(after, fullName)));
     const story = `seed ${seed}: ${JSON.stringify(changes)}`;
     expect([...escalations(before, after, counts), ...escalations(start, after, counts, dropped)], story).toEqual([]);
-    expect(isMetalakeOwner(after, actor.userId), story).toBe(false);
+    expect(isMetalakeOwner(after, actor.userId, NOW), story).toBe(false);
   }
 }
 

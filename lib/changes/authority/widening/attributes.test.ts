@@ -186,3 +186,12 @@ describe('a synced group that meets one part of a matching entry', () => {
     }
   });
 });
+
+it('does not let a filter wait in a dimension for a wider one to match', () => {
+  const manager = granting(['MANAGE_GRANTS SCHEMA lake.sales', 'MANAGE_GRANTS CATALOG sea'], steward);
+  const untagged = apply(manager, [{ op: 'tag.unassign', object: 'lake.sales.orders', tag: 'regional' }]);
+  expect(verdict(untagged, [filter('region')]).missing.map(textOf)).toEqual(['MANAGE_GRANTS CATALOG lake']);
+  const elsewhere = filter('region');
+  elsewhere.value.content.scope = { catalog: 'sea' };
+  expect(verdict(untagged, [elsewhere]).refusal).toEqual([]);
+});

@@ -4,6 +4,8 @@ import { quote } from '../../../model/values';
 import { type Demands, nearestIn } from '../demand';
 import type { PrincipalDiff } from './principal-diff';
 
+export const ADDING = 'add rows to the dimension of the row filter';
+
 /** The scope that counts is the one before the write. `how` is followed by the policy's name. */
 export function demandLifting(
   demands: Demands,

@@ -8,7 +8,7 @@ import { carries } from '../../resolve/locks';
 import type { ObjectDiff, Move } from '../object-diff';
 import type { Demands } from '../demand';
 import type { PrincipalDiff } from './principal-diff';
-import { demandLifting } from './lifting';
+import { ADDING, demandLifting } from './lifting';
 import { demandGains, essential, type Gain, hasFull } from './gains';
 import { demandUndenying } from './grants';
 import { columnsByName, reusedColumnNames, readsOtherColumns, type NameReuse } from './names';
@@ -17,7 +17,6 @@ import { relocation } from './relocation';
 import { othersOfDimension, outcomesGained, type PolicyChange, PolicyChanges } from './matches';
 import { type LostExposure, ViewDiff } from './views';
 
-const ADDING = 'add rows to the dimension of the row filter';
 const REUSING = 'reuse a name that was under the restriction';
 
 /** Compares one object with what it was, or with what had its name. */

@@ -1,7 +1,7 @@
 import { canWiden, dimensionOf, engineOf, inScope, tagsOfPolicy } from '../../../engine';
 import { claimedAs } from '../../../model/claim-value';
 import { editedIn } from '../../../model/edited';
-import type { Policy } from '../../../model/state';
+import type { Policy, State, SystemPolicy } from '../../../model/state';
 import { quote } from '../../../model/values';
 import { OWNER } from '../../../model/vocabulary';
 import { ADMINISTRATOR } from '../../administrator';
@@ -9,12 +9,12 @@ import { pruneEntity } from '../../cascade';
 import type { ObjectDiff } from '../object-diff';
 import { type Demands, metalakeOf, nearestIn } from '../demand';
 import { deletedBetween, differ, without } from '../differences';
-import { demandLifting } from './lifting';
+import { ADDING, demandLifting } from './lifting';
 import { opens } from './matches';
 
 /**
  * These changes give nobody access, but let later writes through unchecked. The first check demands as much for
- * most of them, so they matter only under four eyes, where they take a second person.
+ * most of them, which then matter only under four eyes, where they take a second person.
  */
 export function safeguardsLifted(write: ObjectDiff, demands: Demands): void {
   const { before, after } = write;
@@ -33,11 +33,11 @@ export function safeguardsLifted(write: ObjectDiff, demands: Demands): void {
     if (old && now && (old.name === ADMINISTRATOR) !== (now.name === ADMINISTRATOR))
       demands.add(OWNER, metalake, `rename the user ${quote(old.name)} to ${quote(now.name)}`);
   }
-  if (before.policies !== after.policies) delegatedRules(write, demands);
+  if (before.policies !== after.policies) dormantRules(write, demands);
 }
 
-/** A rule on a delegated tag may match nothing today, and whatever is tagged tomorrow. */
-function delegatedRules(write: ObjectDiff, demands: Demands): void {
+/** A rule that matches nothing today can widen through a later write, whose check does not ask about it. */
+function dormantRules(write: ObjectDiff, demands: Demands): void {
   const { before, after } = write;
   const gone = { deleted: deletedBetween(before, after), dropped: new Set<string>() };
   const ruleOf = (policy?: Policy): unknown => policy && without(policy, 'name', 'comment');
@@ -45,17 +45,23 @@ function delegatedRules(write: ObjectDiff, demands: Demands): void {
     if (policy.type === 'custom' || !policy.enabled || !(opens(policy) || canWiden(policy))) continue;
     const tag = tagsOfPolicy(policy).find((id) => after.tags.byId.get(id)?.delegated);
     const stored = before.policies.byId.get(policy.id);
+    if (stored === policy || (tag === undefined && dimensionOf(policy) === undefined)) continue;
     const old =
       stored && 'scope' in stored && stored.scope ? { ...stored, scope: write.newName(stored.scope) } : stored;
-    if (tag === undefined || !differ(ruleOf(old && pruneEntity(gone, 'policy', old)), ruleOf(policy))) continue;
+    if (!differ(ruleOf(old && pruneEntity(gone, 'policy', old)), ruleOf(policy))) continue;
     const toDo = `change what a delegated tag opens through the policy ${quote(policy.name)}`;
-    demands.add('MANAGE_GRANTS', nearestIn(before, policy.scope && write.oldName(policy.scope)), toDo);
-    // Assigning the tag goes unchecked, and can then add this filter's rows to any other's of its dimension.
-    for (const other of dimensionOf(policy) === undefined ? [] : engineOf(after).root.policyIndex.policies) {
-      const overlaps =
-        inScope(other.scope, policy.scope ?? other.scope ?? '') || inScope(policy.scope, other.scope ?? '');
-      if (other !== policy && dimensionOf(other) === dimensionOf(policy) && overlaps)
-        demandLifting(demands, before, other, 'let a delegated tag add rows to the dimension of the row filter');
-    }
+    if (tag !== undefined)
+      demands.add('MANAGE_GRANTS', nearestIn(before, policy.scope && write.oldName(policy.scope)), toDo);
+    // Otherwise a filter of TRUE could wait in a schema, and lift a central one from each table that is tagged later.
+    for (const other of sharingDimension(after, policy)) demandLifting(demands, before, other, ADDING);
   }
+}
+
+/** The other enabled filters of a policy's dimension that could match the same object, since their scopes overlap. */
+function sharingDimension(state: State, policy: SystemPolicy): SystemPolicy[] {
+  const dimension = dimensionOf(policy);
+  const overlaps = ({ scope }: SystemPolicy): boolean =>
+    inScope(scope, policy.scope ?? scope ?? '') || inScope(policy.scope, scope ?? '');
+  const policies = dimension === undefined ? [] : engineOf(state).root.policyIndex.policies;
+  return policies.filter((other) => other !== policy && dimensionOf(other) === dimension && overlaps(other));
 }
