@@ -35,7 +35,7 @@ test('a plain user gets their own access, and nobody else’s reaches their brow
 
   await paula.go('My access');
   const orders = paula.page.getByRole('row', { name: 'sales.eu.orders' });
-  for (const terms of ["Only rows where region = 'EU'", 'email is hashed', 'Until 1 Jan 2090'])
+  for (const terms of ['Only rows where region is EU', 'email is hashed', 'Until 1 Jan 2090'])
     await expect(orders).toContainText(terms);
   await paula.page.getByRole('button', { name: 'I cannot read' }).click();
   const margins = paula.page.getByRole('row', { name: 'sales.eu.margins' });

@@ -86,7 +86,7 @@ test('by keyboard alone, from an empty store: a policy, a tag, a mask, a filter,
     await me.fill('Keep the rows where', "region = 'EU'");
     await me.pick('Applies to', 'analyst');
     await me.pick('Tag', 'certified');
-    await expect(gains).toContainText("rows: all → region = 'EU'");
+    await expect(gains).toContainText('rows: all → where region is EU');
     await me.savePolicy();
   });
 
@@ -134,7 +134,7 @@ test('by keyboard alone, from an empty store: a policy, a tag, a mask, a filter,
     }
     await expect(me.dialog.getByRole('status')).toContainText('Allowed, but masked');
     const table = me.card('As alice would see it');
-    await expect(table).toContainText("Only rows whereregion = 'EU'");
+    await expect(table).toContainText('Only rows whereregion is EU');
     await expect(table.getByRole('row')).toContainText([
       'idvarcharIn clear',
       'regionvarcharIn clear',

@@ -79,7 +79,9 @@ export function TokensCard({ user, of: { tokens, enabled } }: { user: string; of
     >
       {tokens.length === 0 ? (
         <Blank>
-          {enabled ? 'No tokens. Signing in to the console does not need one.' : 'A disabled user has no tokens.'}
+          {enabled
+            ? 'No tokens. Signing in to the console does not need one.'
+            : 'A user who is disabled, or past their end date, has no tokens.'}
         </Blank>
       ) : (
         <Table

@@ -13,6 +13,7 @@ import { useView } from '@/components/console/use-view';
 import { Term } from '@/components/help/term';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
+import { count } from '@/components/ui/format';
 import { Empty } from '@/components/ui/notice';
 import { Screen, Split } from '@/components/ui/screen';
 import { SearchBox } from '@/components/ui/search-box';
@@ -58,11 +59,16 @@ const ALL_CLEAR = {
   ],
 } as const;
 
-function AllClear({ severity }: { severity: keyof typeof ALL_CLEAR }): ReactNode {
+function AllClear({ severity, warnings = 0 }: { severity: keyof typeof ALL_CLEAR; warnings?: number }): ReactNode {
   const { pathTo, viewer } = useConsole();
   const [title, text] = ALL_CLEAR[severity];
   const next = (
     <>
+      {severity === 'error' && warnings > 0 && (
+        <ButtonLink look="primary" href={pathTo('conflicts', { severity: 'warning' })}>
+          See {count(warnings, 'warning')}
+        </ButtonLink>
+      )}
       <ButtonLink href={pathTo('policies')}>Write a policy</ButtonLink>
       <ButtonLink href={pathTo('simulator')}>See who can read what</ButtonLink>
     </>
@@ -138,7 +144,7 @@ export function Conflicts(): ReactNode {
                 </Empty>
               </Card>
             ) : (
-              <AllClear severity={severity} />
+              <AllClear severity={severity} warnings={counts?.warning} />
             )
           ) : (
             <Split

@@ -101,7 +101,7 @@ export function FindingDetails({ findingKey, onFixed }: { findingKey: string; on
               </div>
             )}
             <div className="flex flex-wrap gap-3">
-              {finding.rules.items.map(({ definition }) => (
+              {finding.rules.items.map(({ definition, onColumns, rows }) => (
                 <article key={definition.name} className={RULE}>
                   <header className="flex items-start gap-2">
                     <PolicyKindBadge policy={definition} />
@@ -118,7 +118,7 @@ export function FindingDetails({ findingKey, onFixed }: { findingKey: string; on
                       Edit
                     </ButtonLink>
                   </header>
-                  <Sentence policy={definition} />
+                  <Sentence policy={definition} onColumns={onColumns} rows={rows} />
                 </article>
               ))}
               {finding.grants.map((grant) => (

@@ -47,7 +47,7 @@ function ConfirmDialog({ apply, ...of }: FixProps & { apply: Apply }): ReactNode
     <>
       <Notice tone="warn">
         <p>
-          <b className="font-medium">This fix shows people more.</b> {fix.more.join('. ')}.
+          <b className="font-medium">This fix widens access.</b> {fix.more.join('. ')}.
         </p>
         <p className="text-ink">{fix.detail}</p>
       </Notice>

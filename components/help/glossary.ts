@@ -155,7 +155,7 @@ const PEOPLE = {
   },
   endDate: {
     term: 'End date',
-    means: 'The time from which a user counts as disabled, such as a contractor’s last day.',
+    means: 'The time from which a user counts as disabled, such as the day after a contractor’s last.',
   },
   role: {
     term: 'Role',

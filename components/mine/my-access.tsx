@@ -58,7 +58,13 @@ function Terms({ row }: { row: AccessRow }): ReactNode {
       <p>
         {REFUSALS[reason] ?? summary} {until !== undefined && <Until at={until} />}
       </p>
-      <Limits filter={filter} noRows={row.noRows} columns={columns} more={masked + hidden - columns.length} />
+      <Limits
+        filter={filter}
+        words={row.filterWords}
+        noRows={row.noRows}
+        columns={columns}
+        more={masked + hidden - columns.length}
+      />
       <QueryPlaces places={row.places} />
     </div>
   );

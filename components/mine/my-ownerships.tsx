@@ -35,10 +35,10 @@ function Brings({
     <div className="space-y-1.5">
       {byItself && <p>{asOwner(ref)}</p>}
       {!byItself && policies.length === 0 && <p className="text-muted">Nothing: no policy names such owners.</p>}
-      {policies.map(({ definition }) => (
+      {policies.map(({ definition, rows }) => (
         <div key={definition.name}>
           <NameLink to={{ kind: 'policy', name: definition.name }} />
-          <Sentence policy={definition} className="pl-5 text-xs" />
+          <Sentence policy={definition} rows={rows} className="pl-5 text-xs" />
         </div>
       ))}
       {morePolicies > 0 && (

@@ -13,7 +13,7 @@ import { Segmented } from '@/components/ui/segmented';
 import type { Status } from '@/lib/services/access/status';
 
 const LISTS = {
-  readable: { label: 'Can read', statuses: ['allowed', 'limited'], empty: 'They can read nothing yet.' },
+  readable: { label: 'Can read', statuses: ['allowed', 'limited'], empty: 'They can read nothing.' },
   limited: { label: 'Masked or filtered', statuses: ['limited'], empty: 'Nothing is masked or filtered for them.' },
   refused: { label: 'Blocked', statuses: ['conflict', 'denied'], empty: 'No deny or conflict blocks them.' },
 } satisfies Record<string, { label: string; statuses: Status[]; empty: string }>;

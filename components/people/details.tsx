@@ -15,6 +15,7 @@ import { ButtonLink } from '@/components/ui/button';
 import { moment } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { claimedAs } from '@/lib/model/claim-value';
+import { DAY_MS } from '@/lib/model/time';
 import { AccessCard } from './access-card';
 import { AttributesCard } from './attributes-card';
 import { GroupDialog, RoleDialog, UserDialog } from './dialogs';
@@ -73,6 +74,12 @@ function Profile({ of, comment, badges, editor, wide, last, children }: ProfileP
   );
 }
 
+/** A sheet gives the last day with access, which is the day before an end at midnight. */
+function endText(end: string): string {
+  const time = Date.parse(end);
+  return time % DAY_MS === 0 ? `${moment(end)} · last day ${moment(time - DAY_MS)}` : moment(end);
+}
+
 export function UserDetails({ name }: { name: string }): ReactNode {
   const of = { kind: 'user', name } as const;
   const seesAttributes = useKnows(of, 'attributes');
@@ -92,7 +99,7 @@ export function UserDetails({ name }: { name: string }): ReactNode {
               )}
               {user.definition.enabled && user.definition.validUntil && (
                 <Badge tone={user.hasEnded ? 'bad' : 'warn'} icon={Clock}>
-                  {user.hasEnded ? 'Ended' : 'Ends'} {moment(user.definition.validUntil)}
+                  {user.hasEnded ? 'Ended' : 'Ends'} {endText(user.definition.validUntil)}
                 </Badge>
               )}
             </>

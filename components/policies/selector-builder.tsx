@@ -11,7 +11,7 @@ import { useAllowedValues } from '@/components/tags/values-field';
 import { Button, IconButton } from '@/components/ui/button';
 import { capital, lower } from '@/components/ui/format';
 import { Select } from '@/components/ui/inputs';
-import type { BindingDef, ConditionDef, SelectorDef } from '@/lib/model/definitions';
+import type { BindingDef, ConditionDef, MatchingDef, SelectorDef } from '@/lib/model/definitions';
 import { tagOfAttribute } from '@/lib/model/sentence';
 import { SYSTEM_ALL } from '@/lib/model/state';
 import { OBJECT_TYPES } from '@/lib/model/vocabulary';
@@ -186,7 +186,16 @@ function BindingEditor({
 
 export function BindingsField(): ReactNode {
   const [bindings, set] = useValue<BindingDef[]>('bindings');
+  const [matching, setMatching] = useValue<MatchingDef[] | undefined>('content.subjects.matching');
   const bind = (tag: string): void => {
+    // "Whose department is the object's tag" waits for the same tag, which could not be chosen before it existed.
+    if (matching)
+      setMatching(
+        matching.map((entry) => ({
+          ...entry,
+          attributes: entry.attributes?.map((each) => (each.tag === '' ? { ...each, tag } : each)),
+        })),
+      );
     const at = bindings.findIndex((binding) => !binding.tag);
     set(at < 0 ? [...bindings, { ...BLANK_BINDING, tag }] : bindings.with(at, { ...bindings[at], tag }));
   };

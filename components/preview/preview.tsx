@@ -183,7 +183,7 @@ function EffectLine({ effect, list, onMore }: { effect: EditEffect; list: List; 
         </>
       )}
       {effect.differences.map((difference) => (
-        <span key={difference} className="name block">
+        <span key={difference} className="block wrap-anywhere">
           {difference}
         </span>
       ))}

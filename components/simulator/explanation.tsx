@@ -43,8 +43,12 @@ interface Asked {
   readonly object: string;
 }
 
-function Paths({ steps, ...asked }: Asked & { steps: readonly Step[] }): ReactNode {
-  return steps.map((step, at) => <Path key={at} step={step} among={steps} {...asked} />);
+function Paths({
+  steps,
+  words,
+  ...asked
+}: Asked & { steps: readonly Step[]; words?: Explained['stepWords'] }): ReactNode {
+  return steps.map((step, at) => <Path key={at} step={step} among={steps} filter={words?.[at]?.phrase} {...asked} />);
 }
 
 function Gate({ check: { privilege, on, passed, steps }, ...asked }: Asked & { check: TraversalCheck }): ReactNode {
@@ -122,7 +126,7 @@ export function Reasons({ answer, role, withSample, onPages, user, object }: Rea
       <Sources of={answer} user={user} role={role} />
       {answer.steps.length > 0 && (
         <Card role={role} title="The rules that count" padded>
-          <Paths steps={answer.steps} user={user} object={answer.leaf} />
+          <Paths steps={answer.steps} words={answer.stepWords} user={user} object={answer.leaf} />
         </Card>
       )}
       {answer.nearMisses.total > 0 && (
@@ -150,6 +154,7 @@ export function Reasons({ answer, role, withSample, onPages, user, object }: Rea
           user={user}
           leaf={answer.leaf}
           filter={answer.filter}
+          words={answer.filterWords}
           lacked={lackedIn(answer.steps)}
           sampleOf={withSample ? object : undefined}
           columns={answer.columns}

@@ -4,7 +4,8 @@ import { Name } from '@/components/console/name-link';
 import { maskText } from '@/components/policies/sentence';
 import { count } from '@/components/ui/format';
 import type { MaskDef } from '@/lib/model/definitions';
-import { LongCode } from './show-all';
+import type { FilterWords } from '@/lib/services/filter-words';
+import { FilterText } from './show-all';
 
 interface LimitLineProps {
   readonly icon: LucideIcon;
@@ -23,6 +24,8 @@ export function LimitLine({ icon: Icon, tone = 'text-warn', children }: LimitLin
 
 interface LimitsProps {
   readonly filter: string | null;
+  /** Without them the filter is shown as SQL. */
+  readonly words?: FilterWords;
   /** The filter lets no row through. */
   readonly noRows?: boolean;
   /** A column without a mask is hidden. */
@@ -32,13 +35,13 @@ interface LimitsProps {
 }
 
 /** The rows and columns that are kept back from someone who may read a table. */
-export function Limits({ filter, noRows, columns, more }: LimitsProps): ReactNode {
+export function Limits({ filter, words = {}, noRows, columns, more }: LimitsProps): ReactNode {
   return (
     <>
       {noRows && <LimitLine icon={FilterX}>No rows</LimitLine>}
       {filter !== null && !noRows && (
         <LimitLine icon={Filter}>
-          Only rows where <LongCode>{filter}</LongCode>
+          Only rows where <FilterText filter={filter} words={words} />
         </LimitLine>
       )}
       {columns.map(({ name, mask }) => (

@@ -1,13 +1,14 @@
 import { Globe } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { KindIcon, Name, NameLink, TagChip } from '@/components/console/name-link';
-import { maskText } from '@/components/policies/sentence';
+import { drawn, maskText } from '@/components/policies/sentence';
 import { Badge } from '@/components/ui/badge';
 import { Code } from '@/components/ui/card';
 import { lower } from '@/components/ui/format';
 import type { MetCondition, PolicyStep, SubjectRoute, Step, TagOrigin, Thing } from '@/lib/engine';
 import { filterPartText, misfitText } from '@/lib/model/explained';
 import { ownerTypeLabel, privilegeLabel } from '@/lib/model/labels';
+import type { Phrase } from '@/lib/model/sentence';
 import { COLLECTION_TYPES, isOneOf, type Privilege } from '@/lib/model/vocabulary';
 import { StopArrow, StopBox } from './stop';
 import { Origin, ValueList, ValuesOf } from './values';
@@ -135,11 +136,11 @@ const EFFECTS = {
   MASK: { tone: 'warn', word: 'Masks' },
 } as const;
 
-function PolicyNote({ step, hides }: { step: PolicyStep; hides: boolean }): ReactNode {
+function PolicyNote({ step, hides, filter }: { step: PolicyStep; hides: boolean; filter?: Phrase }): ReactNode {
   return (
     <>
       {step.filter !== undefined ? (
-        <Code>{step.filter}</Code>
+        <span>to the rows where {drawn(filter ?? [{ code: step.filter }])}</span>
       ) : step.mask ? (
         maskText(step.mask)
       ) : hides ? (
@@ -153,7 +154,7 @@ function PolicyNote({ step, hides }: { step: PolicyStep; hides: boolean }): Reac
       )}
       {step.dimension !== undefined && (
         <span>
-          in the dimension <Name>{step.dimension}</Name>
+          · in the dimension <Name>{step.dimension}</Name>
         </span>
       )}
       {step.status === 'EXCEPTED' && <span>· does not apply to this user</span>}
@@ -190,6 +191,8 @@ interface PathProps {
   readonly step: Step;
   /** All the steps of the decision, with which a filter may combine. */
   readonly among?: readonly Step[];
+  /** The step's filter in words, if it has any. */
+  readonly filter?: Phrase;
   readonly user: string;
   readonly object: string;
   /** The object is a column, where a deny only hides. */
@@ -197,7 +200,7 @@ interface PathProps {
 }
 
 /** One rule, drawn from the user to where the rule applies. */
-export function Path({ step, among, user, object, isOnColumn }: PathProps): ReactNode {
+export function Path({ step, among, filter, user, object, isOnColumn }: PathProps): ReactNode {
   const hides = !!isOnColumn && step.kind === 'policy' && step.effect === 'DENY';
   const effect = EFFECTS[step.kind === 'ownership' ? 'ALLOW' : hides ? 'HIDE' : step.effect];
   const counted = step.kind !== 'policy' || step.status === 'COUNTED';
@@ -211,7 +214,7 @@ export function Path({ step, among, user, object, isOnColumn }: PathProps): Reac
       <p className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
         <Badge tone={tone}>{counted ? effect.word : step.status === 'EXCEPTED' ? 'Excepted' : 'Superseded'}</Badge>
         {step.kind === 'policy' ? (
-          <PolicyNote step={step} hides={hides} />
+          <PolicyNote step={step} hides={hides} filter={filter} />
         ) : step.kind === 'grant' ? (
           'by a grant'
         ) : (

@@ -83,7 +83,10 @@ function notesOn({ columns, rows, more, problem }: Sample, hasNoRows: boolean): 
   return [
     problem && `The filter of ${inWords(problem.policies)} cannot be run on made-up rows: ${problem.cause}.`,
     ...columns.map(({ name, problem }) => problem && `The mask on ${name} cannot be run on made-up rows: ${problem}.`),
-    !problem && passing === 0 && !hasNoRows && 'No made-up row passes the filter, but real ones may.',
+    !problem &&
+      passing === 0 &&
+      !hasNoRows &&
+      'No made-up row passes the filter. That does not tell whether a real one would.',
     more > 0 && `${count(more, 'more column is', 'more columns are')} left out here.`,
   ].flatMap((note) => note || []);
 }

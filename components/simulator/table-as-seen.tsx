@@ -11,9 +11,10 @@ import { fitsMask } from '@/lib/model/masks';
 import { columnName } from '@/lib/model/names';
 import { allInWords } from '@/lib/model/values';
 import type { NamedMask } from '@/lib/model/vocabulary';
+import type { FilterWords } from '@/lib/services/filter-words';
 import type { Page } from '@/lib/services/paging';
 import { Path } from './path';
-import { LongCode } from './show-all';
+import { FilterText, LongCode } from './show-all';
 
 const SampleRows = dynamic(() => import('./sample-rows'), { ssr: false, loading: () => <div aria-busy /> });
 
@@ -64,6 +65,7 @@ interface TableAsSeenProps {
   /** The full name of the table or view. */
   readonly leaf: string;
   readonly filter: string | null;
+  readonly words: FilterWords;
   /** The attributes for lack of which the filter lets no row through. */
   readonly lacked: readonly string[];
   /** The table or column to show made-up rows of. */
@@ -72,7 +74,12 @@ interface TableAsSeenProps {
   readonly onPage: (page: number) => void;
 }
 
-function Rows({ user, filter, lacked }: Pick<TableAsSeenProps, 'user' | 'filter' | 'lacked'>): ReactNode {
+function Rows({
+  user,
+  filter,
+  words,
+  lacked,
+}: Pick<TableAsSeenProps, 'user' | 'filter' | 'words' | 'lacked'>): ReactNode {
   if (filter === null) {
     return (
       <Badge tone="good" icon={Check}>
@@ -87,7 +94,14 @@ function Rows({ user, filter, lacked }: Pick<TableAsSeenProps, 'user' | 'filter'
         {isEmpty ? 'No rows' : 'Only rows where'}
       </Badge>
       <span className="min-w-0 wrap-anywhere">
-        {isEmpty ? `${user} has no ${allInWords(lacked, 'or')}, so no row passes.` : <LongCode>{filter}</LongCode>}
+        {isEmpty ? (
+          `${user} has no ${allInWords(lacked, 'or')}, so no row passes.`
+        ) : (
+          <FilterText filter={filter} words={words} />
+        )}
+        {!isEmpty && words.contradiction && (
+          <span className="block text-warn">No row passes, as {words.contradiction}.</span>
+        )}
       </span>
     </>
   );
@@ -98,6 +112,7 @@ export function TableAsSeen({
   user,
   leaf,
   filter,
+  words,
   lacked,
   sampleOf,
   columns,
@@ -108,7 +123,7 @@ export function TableAsSeen({
   return (
     <Card role={role} title={`As ${user} would see it`}>
       <p className="flex items-start gap-2 px-4 py-2.5">
-        <Rows user={user} filter={filter} lacked={lacked} />
+        <Rows user={user} filter={filter} words={words} lacked={lacked} />
       </p>
       {sampleOf !== undefined && (
         <div className="space-y-2 px-4 pb-4">
@@ -117,7 +132,7 @@ export function TableAsSeen({
           </p>
           {/* It keeps the height of the rows, so that nothing moves when they come. */}
           <div className="min-h-49.5">
-            <SampleRows user={user} object={sampleOf} hasNoRows={lacked.length > 0} />
+            <SampleRows user={user} object={sampleOf} hasNoRows={lacked.length > 0 || !!words.contradiction} />
           </div>
         </div>
       )}

@@ -26,6 +26,16 @@ const standsAsTyped = (sql: Expression, person?: Person): boolean =>
 const joined = (kind: 'and' | 'or', operands: readonly Sql[]): Sql =>
   operands.length === 1 && operands[0] ? operands[0] : { kind, operands };
 
+/** One condition that holds where each clause has a filter that holds. */
+export function treeOfClauses(clauses: Clauses): Sql {
+  const anyOf = (clause: Clauses[number]): Sql =>
+    joined(
+      'or',
+      clause.map(({ sql }) => sql.tree),
+    );
+  return joined('and', clauses.map(anyOf));
+}
+
 /**
  * The text of a row filter on a leaf where none of its filters is broken. For a person it is what a caller can run.
  * Without one it is what an engine enforces for everyone who has it, and `checkFilter` accepts it.
@@ -34,13 +44,8 @@ export function filterOf(clauses: Clauses, columns: readonly Column[], person?: 
   const first = clauses[0]?.[0];
   if (!first) return null;
   if (clauses.length === 1 && clauses[0]?.length === 1 && standsAsTyped(first.sql, person)) return first.filter;
-  const anyOf = (clause: Clauses[number]): Sql =>
-    joined(
-      'or',
-      clause.map(({ sql }) => sql.tree),
-    );
   const expressions = clauses.flat().map(({ sql }) => sql);
-  return printSql(joined('and', clauses.map(anyOf)), fillingFor(expressions, columns, person));
+  return printSql(treeOfClauses(clauses), fillingFor(expressions, columns, person));
 }
 
 /** As `filterOf`, for a mask. On a leaf that lacks a column that it needs, it gives `NULL`. */

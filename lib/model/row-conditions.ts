@@ -126,7 +126,7 @@ function comparison({ operator, left, right }: Sql & { kind: 'compare' }): RowCo
   return right.kind === 'current_user' ? tested(left, 'user') : undefined;
 }
 
-function conditionOf(node: Sql): RowCondition | undefined {
+export function conditionOf(node: Sql): RowCondition | undefined {
   if (node.kind === 'compare') return comparison(node);
   if (node.kind === 'hasAttribute') return tested(node.operand, 'attribute', node.attribute);
   const inner = node.kind === 'not' ? node.operand : node;

@@ -205,7 +205,7 @@ function denial(content: AccessContentDef, bindings: readonly BindingDef[], onCo
   ];
 }
 
-function rowCondition({ column, test, given }: RowCondition): Phrase {
+export function rowCondition({ column, test, given }: RowCondition): Phrase {
   const { words, takes } = ROW_TESTS[test];
   const subject = 'tag' in column ? ['the column tagged ', chip(column.tag)] : [code(column.name)];
   const [first] = given;
@@ -225,7 +225,7 @@ function clausesOf(policy: PolicyDef, onColumns: boolean, rows?: RowConditions):
       const kept = rows ? joined(rows.conditions.map(rowCondition), rows.join) : [code(content.filter)];
       return [
         ['for ', ...who(content, ','), ' tables and views', ...place, ' show only the rows where ', ...kept],
-        content.dimension ? [' Its dimension is ', code(content.dimension), ', within which filters add up.'] : [],
+        content.dimension ? [' It adds up with any other filter in the dimension ', code(content.dimension), '.'] : [],
       ];
     }
     case 'system_column_mask':

@@ -10,7 +10,7 @@ export const SHEET_FIELD_LABELS = {
   column: 'Column',
   fullName: 'Full name',
   urn: 'DataHub urn',
-  type: 'Type of object',
+  type: 'Type of object or column',
   dataType: 'Data type',
   description: 'Description',
   tag: 'Tag’s name',

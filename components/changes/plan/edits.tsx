@@ -46,11 +46,11 @@ function Differences({ policy, fields }: Pick<AnswerOf<'planEdits'>['items'][num
       {was && (
         <>
           <p className="text-xs text-faint">Before</p>
-          <Sentence policy={was} className="text-xs" />
+          <Sentence {...was} className="text-xs" />
           <p className="text-xs text-faint">After</p>
         </>
       )}
-      {is && <Sentence policy={is} className="text-xs" />}
+      {is && <Sentence {...is} className="text-xs" />}
       <Fields fields={shown} />
       {rest.length > 0 && (
         <details className="space-y-0.5">

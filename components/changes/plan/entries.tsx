@@ -67,7 +67,7 @@ function Change({ pair: { kind, right, differences } }: { pair: Pair }): ReactNo
         <Icon className="size-3" /> {word} {right}
       </span>
       {differences.map((difference) => (
-        <span key={difference} className="name block text-xs text-muted">
+        <span key={difference} className="block wrap-anywhere text-xs text-muted">
           {difference}
         </span>
       ))}

@@ -55,7 +55,7 @@ export function refuseOperator(operator: string): never {
 export const REFUSED_NODES = new Map([
   [
     'SubLink',
-    "a subquery is not allowed. Make its table an attribute source, which gives each person their values, and write has_attribute('name', column)",
+    "a subquery is not allowed. Add its table to its connection as an entitlement table, which gives each person their values as an attribute, and write has_attribute('name', column)",
   ],
   ['A_Indirection', SUBSCRIPT],
   ['ParamRef', `a parameter is not allowed. ${AS_ATTRIBUTE}`],

@@ -19,6 +19,7 @@ import { fitsMask } from '../../model/masks';
 import { byText } from '../../model/names';
 import type { State, User } from '../../model/state';
 import { readActionOf } from '../../model/vocabulary';
+import { filterWords } from '../filter-words';
 import { listParams, mapPage, pageSize, searched } from '../paging';
 import { objectRef } from '../refs';
 import { ownQueryPlaces } from '../rollout/query-places';
@@ -101,6 +102,7 @@ export const myAccess = view(
         ...briefOf({ ...decision, explanation }),
         summary: explanation.summary,
         filter: decision.filter,
+        filterWords: filterWords(decision.filter),
         /** The first few of the `masked` and `hidden` ones. One without a mask is hidden. A mask that does not fit gives NULL. */
         columns: altered.slice(0, NAMED_COLUMNS).map(({ name, mask, dataType }) => ({
           name,

@@ -16,6 +16,7 @@ import { verbOf } from '../../model/labels';
 import { freeName } from '../../model/names';
 import type { State } from '../../model/state';
 import { readActionOf } from '../../model/vocabulary';
+import { type FilterWords, filterWords } from '../filter-words';
 import { listParams, mapPage, type Page, pageNumber, paged, pageSize, type Search, searched } from '../paging';
 import { type Ref, refByName } from '../refs';
 import { type Brief, briefOf, briefOfColumn, circumstances, perStatus, type Status, STATUSES } from './status';
@@ -103,6 +104,9 @@ export interface Explained extends Omit<Explanation, 'columns' | 'nearMisses'>, 
   /** The object, or a column's table. */
   readonly leaf: string;
   readonly filter: string | null;
+  readonly filterWords: FilterWords;
+  /** For each of `steps`, the words for its own filter. */
+  readonly stepWords: readonly FilterWords[];
   readonly columns: Page<ColumnOutcome>;
   readonly nearMisses: Page<NearMiss>;
   /** It is a refused read of a leaf, which its user can ask for. */
@@ -126,6 +130,8 @@ export function explanationOf(state: State, now: number, asked: z.output<typeof 
     ...(located.column ? briefOfColumn : briefOf)(decision),
     leaf: located.object.fullName,
     filter,
+    filterWords: filterWords(filter),
+    stepWords: explanation.steps.map((step) => filterWords(step.filter ?? null)),
     columns: paged(explanation.columns, asked.page, 50),
     nearMisses: paged(explanation.nearMisses, asked.missPage, 5),
     askable: !allowed && !located.column && action === readActionOf(located.object.type),

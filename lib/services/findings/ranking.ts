@@ -109,8 +109,8 @@ export function whyFirst([first, second]: readonly (Consequences & Pick<Fix, 'ki
   if (first.kind === 'correct') return 'It makes the policy say what it most likely means. Check that in the preview.';
   if (first.showsMore) {
     return second
-      ? 'Every fix here shows someone more, so none is recommended. This one keeps the most protection.'
-      : 'The only fix here shows someone more, so it is not recommended. Check who gains before you apply it.';
+      ? 'Every fix here widens access, so none is recommended. This one keeps the most protection.'
+      : 'The only fix here widens access, so it is not recommended. Check who gains before you apply it.';
   }
   const seen = isPartial ? ', as far as you may see' : '';
   if (first.less.length === 0) return `It settles this without giving or taking anyone’s access${seen}.`;

@@ -4,6 +4,8 @@ import { isSame, itemsOf } from '../../changes/undo/merge';
 import { visibleDefinition, visiblePairings } from '../../changes/visible-definitions';
 import { renamesBetween } from '../../engine';
 import type { ColumnDef, ObjectDef, PolicyDef } from '../../model/definitions';
+import { conditionsOfSql, type RowConditions } from '../../model/row-conditions';
+import { checkFilter } from '../../model/sql';
 import { distinct, isMapping, type Mapping } from '../../model/values';
 import { listParams, mapPage, searched } from '../paging';
 import { view } from '../view';
@@ -55,6 +57,13 @@ function withColumnsRenamed(definition: unknown, renamed: ReadonlyMap<string, st
   return { ...object, columns };
 }
 
+/** What a policy's sentence is made from. */
+function forSentence(definition: unknown): { policy: PolicyDef; rows?: RowConditions } | undefined {
+  const policy = definition as PolicyDef | undefined;
+  const checked = policy?.policyType === 'system_row_filter' ? checkFilter(policy.content.filter) : '';
+  return policy && { policy, rows: typeof checked === 'string' ? undefined : conditionsOfSql(checked.tree) };
+}
+
 /** What was edited, thing by thing. A new or deleted thing lists its fields too, but for its name. */
 export const planEdits = view('members', z.object({ source: PlanSource, ...listParams }), async (context, asked) => {
   const { before, after } = await sidesFor(context, asked.source);
@@ -78,7 +87,7 @@ export const planEdits = view('members', z.object({ source: PlanSource, ...listP
         // Before its first revision a metalake has no name.
         verb: !old || nameIn(old) === '' ? 'created' : !now ? 'deleted' : nameIn(old) === name ? 'changed' : 'renamed',
         /** A policy on both sides, for its sentences. Its fields are then as a bundle has them. */
-        policy: kind === 'policy' ? { was: was as PolicyDef | undefined, is: is as PolicyDef | undefined } : undefined,
+        policy: kind === 'policy' ? { was: forSentence(was), is: forSentence(is) } : undefined,
         fields: edits
           .filter(({ field }) => (old && now) || (field !== 'name' && field !== 'fullName'))
           .map((edit) => (kind === 'policy' ? edit : { ...edit, field: fieldLabel(edit.field) })),

@@ -107,3 +107,17 @@ test('a mask whose condition reads a masked column is a risk, and a move is told
   expect(moved.reviewed).toMatchObject({ risks: [], moves: [{ people: [{ user: 'ann', change: 'eu → us' }] }] });
   expect((await moved.ask('planPairs')).items[0].differences).toEqual(['mail: region eu → us']);
 });
+
+test('a new filter is told in words, with whom it leaves no rows', async () => {
+  const people = { ann: 'emea', bob: 'eu', cy: [] };
+  const eu = filter('eu', 'open', { filter: "region = 'eu'", dimension: 'privacy' });
+  const { ask } = await planOf(people, people, [[eu], [eu, own]]);
+  const change = 'rows: where region is eu → where region is eu, and region is one of the person’s values of region';
+  const told = (await ask('planPairs')).items.map(({ user, differences }) => [user, differences]);
+  expect(Object.fromEntries(told)).toEqual({
+    ann: [change, 'rows: their region is emea', 'rows: none pass, as no value of region meets every condition'],
+    bob: [change, 'rows: their region is eu'],
+    cy: [change, 'rows: they have no region'],
+  });
+  expect((await ask('planEdits')).items[0].policy.is.rows.conditions).toMatchObject([{ test: 'attribute' }]);
+});
