@@ -69,7 +69,7 @@ function AttributeDetails({ attribute }: { attribute: string }): ReactNode {
               )}
             </ListCard>
             <RowsCard
-              title={chosen === undefined ? 'Who has any value' : `Who has ${chosen}`}
+              title={chosen === undefined ? 'Who has it' : `Who has ${chosen}`}
               actions={
                 chosen !== undefined && (
                   <ButtonLink small href={pathOf()}>

@@ -76,7 +76,7 @@ export function usePolicyColumns(rows: readonly ListedPolicy[] | undefined): (Ta
     {
       head: 'Policy',
       sort: 'name',
-      className: `${CELL} max-xl:[td&]:w-full max-xl:[td&]:pb-0 max-xl:[th&]:w-22`,
+      className: `${CELL} max-xl:[td&]:w-full max-xl:[td&]:pr-4 max-xl:[td&]:pb-0 max-xl:[th&]:w-22`,
       cell: (row) => <PolicySummary {...row} />,
     },
     {
