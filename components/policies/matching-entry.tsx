@@ -59,6 +59,11 @@ function ConditionEditor({ path, condition }: { path: string; condition: Attribu
           placeholder="Choose a tag"
         />
       )}
+      {tag !== undefined && (
+        <p className="basis-full text-xs text-muted">
+          The tag needs a value that is spelt as theirs is, in the same letter case.
+        </p>
+      )}
       <UnknownAttribute name={name} onPick={(next) => set({ ...condition, name: next })} />
     </>
   );

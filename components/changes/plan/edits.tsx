@@ -34,7 +34,8 @@ function Fields({ fields }: { fields: readonly FieldEdit[] }): ReactNode {
 }
 
 /** The fields that a policy's sentence is made from, and that would only repeat it in the words of a file. */
-const IN_SENTENCE = /^(policyType|actions|effect|subjects|except|scope|bindings|mask|filter|valid|supersedes)/;
+const IN_SENTENCE =
+  /^(policyType|actions|effect|subjects|except|scope|bindings|mask|filter|dimension|valid|supersedes)/;
 
 function Differences({ policy, fields }: Pick<AnswerOf<'planEdits'>['items'][number], 'policy' | 'fields'>): ReactNode {
   const shown = (policy ? fields.filter(({ field }) => !IN_SENTENCE.test(field)) : fields).slice(0, SHOWN);

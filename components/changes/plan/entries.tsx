@@ -151,9 +151,9 @@ export function Entries({ source, hasData, hasStewardship }: EntriesProps): Reac
         empty="Nothing changes for this choice."
         keyOf={(_, at) => at}
         columns={[
-          { head: 'Person', cell: ({ user }) => <NameLink to={{ kind: 'user', name: user }} /> },
+          { head: 'Person', className: 'min-w-32', cell: ({ user }) => <NameLink to={{ kind: 'user', name: user }} /> },
           { head: 'Change', cell: (pair) => <Change pair={pair} /> },
-          { head: 'Object', cell: ({ object }) => <NameLink to={object} /> },
+          { head: 'Object', className: 'min-w-32', cell: ({ object }) => <NameLink to={object} /> },
           actionsColumn<Pair>(({ user, object, action }) => (
             <Button
               look="quiet"
