@@ -48,11 +48,13 @@ test('a user gets 300 pasted values and an end date, is found by a value, and se
   await me.save();
   await expect(card).toContainText('Show all 300');
 
+  await me.settled();
   await me.click('Edit region');
   await me.fill('Find a value', 'r29');
   await me.click('Remove these');
   await me.save();
   await expect(card).toContainText('Show all 291');
+  await me.settled();
   await me.click('Edit');
   await me.fill('End date (UTC)', '2090-01-31');
   await expect(me.dialog).toContainText('This changes what happens on 31 Jan 2090');
