@@ -48,7 +48,6 @@ test('a user gets 300 pasted values and an end date, is found by a value, and se
   await me.save();
   await expect(card).toContainText('Show all 300');
 
-  await me.settled();
   await me.click('Edit region');
   await me.fill('Find a value', 'r29');
   await me.click('Remove these');

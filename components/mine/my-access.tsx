@@ -142,7 +142,7 @@ export function MyAccess(): ReactNode {
           ]}
         />
       </Card>
-      <AttributesCard kind="user" name={user} />
+      <AttributesCard kind="user" name={user} isMine />
       <ExplanationDrawer />
     </Screen>
   );

@@ -8,7 +8,7 @@ import { count, number } from '@/components/ui/format';
 import { SearchBox } from '@/components/ui/search-box';
 import { valuesInDef, withValues } from '@/lib/model/attributes';
 import type { Change } from '@/lib/model/change';
-import type { GroupDef, UserDef } from '@/lib/model/definitions';
+import type { UserDef } from '@/lib/model/definitions';
 import { name as validName } from '@/lib/model/definitions/fields';
 import type { Fault } from '@/lib/model/faults';
 import { matcher, normalize } from '@/lib/model/names';
@@ -17,7 +17,7 @@ import type { Editable } from '@/lib/services/catalog/definitions';
 
 export interface AttributeHolder {
   readonly kind: 'user' | 'group';
-  readonly editing: Editable<UserDef | GroupDef>;
+  readonly editing: Editable<Pick<UserDef, 'name' | 'attributes'>>;
 }
 
 interface Values {

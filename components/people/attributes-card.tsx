@@ -102,15 +102,15 @@ function Buttons({ of, row: { name, parts } }: { of: AttributeHolder; row: HeldR
 interface AttributesCardProps {
   readonly kind: AttributeHolder['kind'];
   readonly name: string;
-  /** Absent: the viewer's own attributes, which are only shown, and only if they have any. */
-  readonly editing?: AttributeHolder['editing'];
+  /** The viewer's own attributes, which are only shown, and only if they have any. */
+  readonly isMine?: boolean;
 }
 
-export function AttributesCard({ kind, name, editing }: AttributesCardProps): ReactNode {
+export function AttributesCard({ kind, name, isMine }: AttributesCardProps): ReactNode {
   const query = useList('heldAttributes', { kind, name });
-  const { rows, valueCount = 0, seesGroups = true } = query.data ?? {};
-  if (!editing && valueCount === 0) return null;
-  const of = editing && { kind, editing };
+  const { rows, valueCount = 0, seesGroups = true, editing } = query.data ?? {};
+  if (isMine && valueCount === 0) return null;
+  const of = editing && !isMine ? { kind, editing } : undefined;
   const actions = (
     <>
       {(valueCount > FEW_VALUES || query.text) && (
@@ -123,13 +123,13 @@ export function AttributesCard({ kind, name, editing }: AttributesCardProps): Re
       )}
     </>
   );
-  const hint = !editing
+  const hint = isMine
     ? 'Policies can use these to decide what you read.'
     : kind === 'group'
       ? 'Every member has these values too, at any depth.'
       : !seesGroups && 'Values from their groups are not shown to you.';
   return (
-    <Card title={editing ? 'Attributes' : 'My attributes'} hint={hint} actions={actions}>
+    <Card title={isMine ? 'My attributes' : 'Attributes'} hint={hint} actions={actions}>
       <ListedTable
         query={{ ...query, data: rows }}
         empty="None. An attribute, such as region, lets one policy give each person their own rows."

@@ -108,7 +108,7 @@ export function UserDetails({ name }: { name: string }): ReactNode {
             <>
               <AccessCard user={name} />
               <Invitation user={name} of={user.invitation} />
-              {seesAttributes && <AttributesCard {...of} editing={user} />}
+              {seesAttributes && <AttributesCard {...of} />}
             </>
           }
           last={user.managesCredentials && <Credentials user={name} />}
@@ -150,7 +150,7 @@ export function GroupDetails({ name }: { name: string }): ReactNode {
                 </p>
               )}
               <TiesCard of={of} relation="members" />
-              <AttributesCard {...of} editing={group} />
+              <AttributesCard {...of} />
             </>
           }
         >

@@ -60,7 +60,7 @@ export const objectDefinition = definitionOf((state, name) =>
 export const metalake = view('members', z.object({}), ({ state }) => editable(describe.describeMetalake(state)));
 
 /** `whole`, or the part of it that the viewer may see. */
-const editablePart = <Definition extends object>(
+export const editablePart = <Definition extends object>(
   { rights }: Context,
   whole: Definition,
   part: Definition,

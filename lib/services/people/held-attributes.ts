@@ -3,11 +3,13 @@ import { z } from 'zod';
 import { isSelf } from '../../changes/visibility';
 import { knows, requireKnowing } from '../../changes/visible-definitions';
 import { ownValues } from '../../model/attributes';
+import { describeGroup, describeUser } from '../../model/describe';
 import { remember } from '../../model/maps';
 import { byText, matcher } from '../../model/names';
 import { attributeItem } from '../../model/origins';
 import type { Group, User } from '../../model/state';
 import { distinct } from '../../model/values';
+import { editablePart } from '../catalog/definitions';
 import { type Origin, Origins } from '../catalog/origins';
 import { groupsAround } from '../catalog/related';
 import { listParams, mapPage, paged } from '../paging';
@@ -36,7 +38,8 @@ function byOrigin(origins: Origins, attribute: string, values: readonly string[]
 export const heldAttributes = view(
   'members',
   z.object({ kind: z.enum(['user', 'group']), name: z.string(), ...listParams }),
-  ({ rights, state }, { kind, name, q, page }) => {
+  (context, { kind, name, q, page }) => {
+    const { rights, state } = context;
     const isOwn = kind === 'user' && isSelf(rights, name, state);
     if (!isOwn) requireKnowing(rights, kind === 'user' ? 'attributes' : 'group');
     const self = named<User | Group>(state[`${kind}s`], kind, name);
@@ -62,6 +65,16 @@ export const heldAttributes = view(
       ),
       policies: policiesReading(state, attribute),
     }));
-    return { rows, seesGroups, valueCount: all.reduce((sum, { values }) => sum + values.length, 0) };
+    const whole = 'users' in self ? describeGroup(state, self) : describeUser(state, self);
+    return {
+      rows,
+      seesGroups,
+      valueCount: all.reduce((sum, { values }) => sum + values.length, 0),
+      // It comes with the rows, so that a form starts from the values that are on screen.
+      editing: {
+        definition: { name: whole.name, attributes: whole.attributes },
+        seen: editablePart(context, whole, whole).seen,
+      },
+    };
   },
 );
