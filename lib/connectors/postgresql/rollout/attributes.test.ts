@@ -89,6 +89,22 @@ describe.each(postgresVersions())('attributes in PostgreSQL %i', (version) => {
     expect(await idsOf('ann')).toEqual(EU);
   });
 
+  test("a user's own condition never sees a row of another region, with few values or many", async () => {
+    const cheapCast =
+      'CREATE FUNCTION pg_temp.cheap(text) RETURNS int COST 0.0001 LANGUAGE plpgsql AS $$ BEGIN RETURN $1; END $$';
+    const ofOthers = "CASE WHEN region = 'EU' THEN '1' ELSE rep END";
+    const conditions = [`CAST(${ofOthers} AS int) = 1`, `pg_temp.cheap(${ofOthers}) = 1`, '1 / (id - 2) <> 0'];
+    await db.run("INSERT INTO shop.orders (rep) VALUES ('of no region')");
+    await db.target.apply(await regional({ ann: ['EU'], bob: ['EU', ...MANY] }));
+    for (const schema of ['shop', 'tagwarden_shop']) {
+      for (const condition of conditions) {
+        const sql = `SELECT id FROM ${schema}.orders WHERE ${condition} ORDER BY id`;
+        expect([await db.as('ann', cheapCast, sql), await db.as('bob', cheapCast, sql)], sql).toEqual([EU, EU]);
+        await expect(db.as('cy', cheapCast, sql)).rejects.toThrow(/"bob"|division by zero/);
+      }
+    }
+  });
+
   test('a filter that shows rows to people with no value shows none to a role whose values are unknown', async () => {
     await db.target.apply(await regional({ ann: ['EU'] }, `${OWN_REGIONS} IS NULL OR NOT ${OWN_REGIONS}`));
     expect([await idsOf('ann'), await idsOf('bob')]).toEqual([US, ALL]);

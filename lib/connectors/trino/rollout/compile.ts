@@ -7,7 +7,7 @@ import { type Access, type Audience, type Intended, onlyUser } from '../../../ta
 import { INEXPRESSIBLE, type FoundDrift } from '../../../targets/causes';
 import { digest, identitiesFor, RESERVED } from '../identities';
 import { trinoText } from '../session';
-import type { EngineTable } from './catalog';
+import { looksUp } from './barrier';
 import { NO_PROCEDURES } from './guards';
 import { listing, lookingUp, splitterBy } from './has-attribute';
 import { type Hashing, NO_KEY } from './key';
@@ -60,13 +60,18 @@ function byUserSql(intended: Intended, logins: readonly string[]): [logins: read
 }
 
 /** A rule covers each of its tables in each of its schemas, so schemas share one only if they have the same tables. */
-function placesOf(tables: readonly EngineTable[]): TrinoRule[] {
-  const schemas = new Map<string, string[]>();
-  for (const [schema, inside] of groupBy(tables, ({ schema }) => schema)) {
-    append(schemas, anyOf(inside.map(({ name }) => name)), schema);
-  }
-  return [...schemas].map(([table, names]) => ({ schema: anyOf(names), table }));
+function placesOf(pairs: readonly Pair[]): { place: TrinoRule; covered: Pair[] }[] {
+  const schemas = groupBy(pairs, ({ theirs }) => theirs.schema);
+  const alike = groupBy([...schemas], ([, inside]) => anyOf(inside.map(({ theirs }) => theirs.name)));
+  return [...alike].map(([table, same]) => ({
+    place: { schema: anyOf(same.map(([schema]) => schema)), table },
+    covered: same.flatMap(([, inside]) => inside),
+  }));
 }
+
+/** The masks that go with the table of values would make Trino refuse these writers' INSERT and DELETE. */
+const writesOnlyWithLists = ({ access, limits, pairs }: Group): boolean =>
+  access.write && limits.masks.size === 0 && looksUp(limits.filter) && !pairs[0].theirs.isView;
 
 /** Where Trino departs from a decision although the rules state it exactly. Each caveat has one report for all its tables. */
 const CAVEATS: readonly (readonly [applies: (pair: Pair, access: Access, limits: Limits) => boolean, words: string])[] =
@@ -110,7 +115,8 @@ function* groupsOf(
       const { audience } = access;
       const limits = limitsOf(pair, access, given);
       if (limits.lacksKey) keyless.add(object);
-      const key = `${audience.id} ${JSON.stringify(bodyOf(pair, access, limits, filterUser))}`;
+      const isFilteredView = pair.theirs.isView && limits.filter !== undefined;
+      const key = `${audience.id} ${isFilteredView} ${JSON.stringify(bodyOf(pair, access, limits, filterUser))}`;
       const group = groups.get(key);
       if (group) group.pairs.push(pair);
       else groups.set(key, { audience, access, limits, pairs: [pair] });
@@ -163,13 +169,18 @@ export function* compile(
 
   const byValues = splitterBy(intended.attributes);
   // Each further set of values repeats a group's rules, with its own lists in them.
-  let listedBytes = 0;
-  for (const { audience, access, limits, pairs } of groups.filter(({ limits }) => limits.attributes.length > 0)) {
-    const places = placesOf(pairs.map(({ theirs }) => theirs));
-    const body = bodyOf(pairs[0], access, limitsOf(pairs[0], access, { ...given, hasAttribute: () => '' }), '');
-    const repeated = JSON.stringify(places).length + places.length * JSON.stringify(body).length;
-    for (const [at, { characters }] of byValues(audience, limits.attributes).entries())
-      listedBytes += places.length * characters + (at > 0 ? repeated : 0);
+  let [listedBytes, writersBytes] = [0, 0];
+  for (const group of groups.filter(({ limits }) => limits.attributes.length > 0)) {
+    const { audience, access, limits, pairs } = group;
+    const bare = limitsOf(pairs[0], access, { ...given, hasAttribute: () => '' });
+    const places = placesOf(pairs).map(({ place, covered }) => [place, bodyOf(pairs[0], access, bare, '', covered)]);
+    const repeated = JSON.stringify(places).length;
+    // A table's rule holds its filter twice.
+    const copies = places.length * (looksUp(limits.filter) && !pairs[0].theirs.isView ? 2 : 1);
+    const sets = byValues(audience, limits.attributes);
+    const added = sets.reduce((sum, { characters }, at) => sum + copies * characters + (at > 0 ? repeated : 0), 0);
+    listedBytes += added;
+    if (writesOnlyWithLists(group)) writersBytes += added;
     yield;
   }
   const isCrowded = listedBytes > LIMITS.trinoListedBytes;
@@ -184,6 +195,13 @@ export function* compile(
       message,
     });
   }
+  const listsWriters = writersBytes <= LIMITS.trinoListedBytes;
+  if (valueTable && !listsWriters) {
+    const tables = groups.filter(writesOnlyWithLists).flatMap(({ pairs }) => pairs.map(({ ours }) => ours.fullName));
+    const words =
+      'Trino refuses every write by a user whose filter has has_attribute, as such writers have too many values to list in the rules';
+    reports.push({ severity: 'warning', cause: INEXPRESSIBLE, message: noteOn(words, new Set(tables)) });
+  }
 
   const rules: TrinoRule[] = [];
   let bytes = 0;
@@ -192,17 +210,17 @@ export function* compile(
     const theirs = logins.filter((name) => !isOurs(name, login));
     return theirs.length > 0 && anyOf(theirs);
   };
-  for (const { audience, access, limits, pairs } of groups) {
-    const places = placesOf(pairs.map(({ theirs }) => theirs));
+  for (const group of groups) {
+    const { audience, access, limits, pairs } = group;
+    const places = placesOf(pairs);
     const add = (user: string | false, limits: Limits): void => {
-      const body = bodyOf(pairs[0], access, limits, identities.filter);
-      for (const place of user === false ? [] : places) {
-        const rule = { user, ...whole, ...place, ...body };
+      for (const { place, covered } of user === false ? [] : places) {
+        const rule = { user, ...whole, ...place, ...bodyOf(pairs[0], access, limits, identities.filter, covered) };
         if ((bytes += JSON.stringify(rule).length) > LIMITS.trinoRulesBytes) throw tooLarge(catalog, advice);
         rules.push(rule);
       }
     };
-    const isListed = limits.attributes.length > 0 && !valueTable;
+    const isListed = limits.attributes.length > 0 && (!valueTable || (listsWriters && writesOnlyWithLists(group)));
     if (!limits.usesUser && !isListed) {
       add(
         remember(patterns, audience, () => patternOf(audience.logins)),
@@ -247,11 +265,11 @@ export function* compile(
     ...allowing('all', patternOf([...writers])),
     { ...whole, allow: 'none' },
   ];
-  const views = matching.pairs.map(({ theirs }) => theirs).filter(({ isView }) => isView);
+  const views = matching.pairs.filter(({ theirs }) => theirs.isView);
   const tables = [
     { user: identities.reader, ...whole, privileges: ['SELECT'], filter: NO_PROCEDURES },
     { user: anyOf([login, identities.filter]), ...whole, ...NO_ROWS },
-    ...placesOf(views).map((place) => ({ user: identities.viewer, ...whole, ...place, ...NO_ROWS })),
+    ...placesOf(views).map(({ place }) => ({ user: identities.viewer, ...whole, ...place, ...NO_ROWS })),
     viewerRule(catalog),
     ...rules,
     { ...whole, privileges: [] },

@@ -13,8 +13,9 @@ export const NO_PROCEDURES = 'TRUE';
 /**
  * `SHOW STATS` gives the planner's estimates, which keep each column's extremes through any plain filter. The planner
  * has none for a join with a table function, whatever the query adds to it and whatever the session's properties are.
+ * Trino plans `= ANY` after every other kind of subquery, which `testedFirst` relies on, and `IN` before them.
  */
-export const NO_STATISTICS = 'IF(rand() < 2, 1) IN (SELECT * FROM TABLE(sequence(1, 1)))';
+export const NO_STATISTICS = 'IF(rand() < 2, 1) = ANY (SELECT * FROM TABLE(sequence(1, 1)))';
 
 /** Trino resolves the names before it drops the rest, so a query fails once one of these columns has another name. */
 export const namesGuard = (names: readonly string[]): string =>

@@ -6,6 +6,7 @@ import { type EngineColumn, printFilter, printMask, type Querier } from '../../.
 import { keyedDialect, trinoDialect } from '../dialect';
 import { RAW_COLUMNS } from '../listing';
 import { trinoName } from '../session';
+import { afterFilter, needsMasks, testedFirst } from './barrier';
 import { fold } from './catalog';
 import { countGuard, namesGuard, NO_PROCEDURES, NO_STATISTICS, orderGuard } from './guards';
 import type { HasAttribute } from './has-attribute';
@@ -126,25 +127,49 @@ export function limitsOf(pair: Pair, access: Access, { user, key, hasAttribute }
   };
 }
 
-/** A rule's privileges, filter and columns. Trino checks what a filter or mask may not show as `filterUser`. */
-export function bodyOf(pair: Pair, access: Access, limits: Limits, filterUser: string): TrinoRule {
+/** Each column's name as a rule must spell it. */
+const spelledNames = ({ theirs, spellings }: Pair): string[] =>
+  theirs.columns.flatMap(({ name }) => spellings?.get(fold(name)) ?? name);
+
+/**
+ * A rule's privileges, filter and columns. Trino checks what a filter or mask may not show as `filterUser`. `covered`
+ * holds all the rule's tables. They can share it whatever their columns, as Trino ignores a mask of a missing column.
+ */
+export function bodyOf(
+  pair: Pair,
+  access: Access,
+  limits: Limits,
+  filterUser: string,
+  covered: readonly Pair[] = [],
+): TrinoRule {
   const { ours, theirs, columns, spellings } = pair;
   const { read, write } = access;
   const { filter, guards, masks, denied } = limits;
   const environment = { user: filterUser };
   const unreadable = [KEY_CATALOG, ...denied].map((name) => trinoName(name));
   const readsMore = (sql = ''): boolean => unreadable.some((name) => sql.includes(name));
+  const masksAll = needsMasks(theirs, filter);
   const raw = restrictsColumns(access) || denied.length > 0 ? RAW_COLUMNS : [];
   // An old snapshot has the columns of its time.
   const former = read && !theirs.isView ? (ours.formerColumns ?? []).map(fold) : [];
   const unlisted = [...raw, ...former].filter((name) => !columns.has(name));
   const rules = [
-    ...[...masks].map(([name, mask]) => ({ name, mask, ...(readsMore(mask) && { mask_environment: environment }) })),
+    ...[...masks].map(([name, mask]) => ({
+      name,
+      mask: masksAll ? afterFilter(mask) : mask,
+      ...(readsMore(mask) && { mask_environment: environment }),
+    })),
     ...distinct([...denied, ...unlisted]).map((name) => ({ name, allow: false })),
   ].flatMap((rule) =>
     distinct([rule.name, ...(spellings?.get(fold(rule.name)) ?? [])]).map((name) => ({ ...rule, name })),
   );
-  const conditions = filter === 'FALSE' ? [filter] : [...(filter ? [filter, NO_STATISTICS] : []), ...guards];
+  if (masksAll) {
+    const ruled = new Set(rules.map(({ name }) => name));
+    for (const name of distinct([...covered.flatMap(spelledNames), ...RAW_COLUMNS]))
+      if (!ruled.has(name)) rules.push({ name, mask: afterFilter(trinoName(name)) });
+  }
+  const filtering = filter ? [...(masksAll ? [filter] : testedFirst(filter)), NO_STATISTICS] : [];
+  const conditions = filter === 'FALSE' ? [filter] : [...filtering, ...guards];
   if (conditions.length === 0 && !write) conditions.push(NO_PROCEDURES);
   return {
     privileges: [...(read ? ['SELECT'] : []), ...(write ? ['INSERT', 'UPDATE', 'DELETE'] : [])],

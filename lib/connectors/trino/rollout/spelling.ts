@@ -10,8 +10,8 @@ import { inTurns, trinoErrorOf, trinoName, type TrinoSession } from '../session'
 import { fold } from './catalog';
 import type { Matching, Pair } from './match';
 
-const hasColumnRules = ({ theirs, columns }: Pair, { read, masks, hidden }: Access): boolean =>
-  read && (masks.size + hidden.length > 0 || columns.size < theirs.columns.length);
+const hasColumnRules = ({ theirs, columns }: Pair, { read, filter, masks, hidden }: Access): boolean =>
+  read && (filter !== null || masks.size + hidden.length > 0 || columns.size < theirs.columns.length);
 
 /** A view whose spelling cannot be learnt is closed to those for whom it matters. `unspelled` counts them. */
 export async function withSpellings(
@@ -29,7 +29,7 @@ export async function withSpellings(
     const spellings = groupBy(typeof names === 'string' ? [] : names, fold);
     if (theirs.columns.every(({ name }) => spellings.has(fold(name)))) return { pair: { ...pair, spellings } };
     const cause = typeof names === 'string' ? names : 'some of its columns are hidden';
-    const message = `Tagwarden cannot query the view ${quote(ours.fullName)} for the names of its columns (${cause}), so those for whom one is hidden or masked cannot read it.`;
+    const message = `Tagwarden cannot query the view ${quote(ours.fullName)} for the names of its columns (${cause}), so those who have a filter, a mask or a hidden column on it cannot read it.`;
     const outcomes = ours.outcomes.filter((access) => !hasColumnRules(pair, access));
     return {
       pair: { ...pair, ours: { ...ours, outcomes } },
