@@ -24,7 +24,7 @@ const QUERIES = [
     'CAST(note AS integer) > rand() - 1',
     '490 / (pay - 500) = -1',
     "'1' LIKE note ESCAPE replace(note, '1', '!')",
-    "IF(region = 'EU', TRUE, fail(coalesce(region, note)))",
+    "IF(region = 'EU', TRUE, fail(note))",
     'CAST(mail AS integer) = 1',
     'CAST(note AS integer) IN (SELECT n FROM UNNEST(sequence(1, 3)) u (n))',
     'EXISTS (SELECT 1 FROM UNNEST(sequence(1, 3)) u (n) WHERE n = CAST(note AS integer))',
