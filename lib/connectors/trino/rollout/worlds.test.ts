@@ -35,7 +35,7 @@ async function compare(world, { name: catalog, tables }, user, listed) {
     expect(canonicalRows(columns, got), `${name} on ${table.fullName}`).toEqual(rows);
   }
 
-  for (const [i, { table, read, write, filter, masks, hidden }] of cases.entries()) {
+  for (const [i, { table, read, write, clauses, masks, hidden }] of cases.entries()) {
     const who = `${name} on ${table.fullName}`;
     expect(listed.has(placeOf(catalog, table).toLowerCase()), who).toBe(Boolean(read || write));
     // The sample has ten thousand pairs with no privilege at all, as the listing has just shown. One in thirty is tried too.
@@ -45,7 +45,7 @@ async function compare(world, { name: catalog, tables }, user, listed) {
       expect(await refusedOr(trino.query(sql, as)), `${who}: ${refused}`).toBe('refused');
     }
     if (table.type === 'VIEW') continue;
-    const hasMasks = masks?.size > 0 || (LIMITS.trinoListedBytes === 0 && /has_attribute/.test(filter));
+    const hasMasks = masks?.size > 0 || (LIMITS.trinoListedBytes === 0 && /has_attribute/.test(String(clauses)));
     expect(await mayWrite(as, catalog, table), who).toBe(!write ? 'no' : hasMasks ? 'not through masks' : 'yes');
   }
 }
