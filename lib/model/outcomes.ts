@@ -32,7 +32,7 @@ export const filterText = (filter: Decision['filter']): string =>
 /** As files and the command name it. */
 export const maskText = (mask: Mask): string => (typeof mask === 'string' ? mask : mask.expression);
 
-export const maskLabel = (mask: Mask): string =>
+const maskLabel = (mask: Mask): string =>
   typeof mask === 'string' ? MASK_WORDS[mask] : `replaced by ${mask.expression}`;
 
 export function masksText(masks: Decision['masks']): string {
