@@ -25,7 +25,7 @@ const READERS = new Map([
 ]);
 const PEOPLE = [
   ...READERS,
-  ...Array.from({ length: USERS - READERS.size }, (_, i) => [`user${i}`, regionsOf(i)] as const),
+  ...Array.from({ length: USERS - READERS.size }, (_, i) => [`seller${i}`, regionsOf(i)] as const),
 ];
 const TABLES = ['varchar', 'integer'].flatMap((type) =>
   [true, false].map((isIndexed) => ({ type, isIndexed, name: `${type}_${isIndexed ? 'indexed' : 'plain'}` })),
@@ -92,7 +92,7 @@ await withStore({ url: await emptyDatabase('regions_store') }, async (store) => 
     await report(name, { time, steps: steps.length, roles: made('ROLE'), policies: made('POLICY') });
   };
   await timed('first');
-  const move: Change = { op: 'user.update', name: 'user0', value: { attributes: { region: regionsOf(1) } } };
+  const move: Change = { op: 'user.update', name: 'seller0', value: { attributes: { region: regionsOf(1) } } };
   await store.write(ADMINISTRATOR, METALAKE, [move], { route: 'bench' });
   await timed('move');
 });

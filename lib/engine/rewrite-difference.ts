@@ -155,12 +155,14 @@ export function perFilters(compare: CompareFilters): (before: Leaf, after: Leaf,
   };
 }
 
-const asCombinedFilters = perFilters((was, is, before, after) =>
+/** The users whose filters combine otherwise, or read values that differ. */
+export const withOtherRows: CompareFilters = (was, is, before, after) =>
   termsOf(is[0]).reduce(
     (all, { policy, users }) => either(all, both(users, withOtherValues(policy.sql, before, after))),
     recombined(was, is),
-  ),
-);
+  );
+
+const asCombinedFilters = perFilters(withOtherRows);
 
 /** The users whose row filter differs, of those who may read the leaf in both states. Others may be among them. */
 export function changedRows(before: Leaf, after: Leaf, renamed = NOT_RENAMED): UserSet {

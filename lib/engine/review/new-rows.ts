@@ -1,7 +1,7 @@
 /** For whom a row filter may let rows through that it kept back. No data is looked at, so this goes by its form. */
 import type { Expression, Sql } from '../../model/sql/tree';
 import { effectiveUsersOf } from '../policy-result';
-import { keyOn, type Leaf, perFilters, type ValueTest, withValuesChanged } from '../rewrite-difference';
+import { keyOn, type Leaf, perFilters, type ValueTest, withOtherRows, withValuesChanged } from '../rewrite-difference';
 import { combinationsOf } from '../row-filters';
 import { both, either, NOBODY, type UserSet } from '../user-set';
 
@@ -29,7 +29,8 @@ const widened = (sql: Expression, before: Leaf, after: Leaf): UserSet =>
  */
 export const newRows = perFilters(([was, old], [is, now], before, after) => {
   let users = NOBODY;
-  for (const earlier of combinationsOf(was, both(effectiveUsersOf(was), effectiveUsersOf(is)))) {
+  const changed = both(effectiveUsersOf(was), withOtherRows([was, old], [is, now], before, after));
+  for (const earlier of combinationsOf(was, both(changed, effectiveUsersOf(is)))) {
     const parts = earlier.clauses.map((clause) => new Set(clause.map(({ sql }) => keyOn(sql, old))));
     for (const later of combinationsOf(is, earlier.users)) {
       for (const part of parts) {
