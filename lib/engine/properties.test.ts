@@ -378,6 +378,9 @@ describe.each(WORLDS)('a state reached by a chain of small changes, in %s', (_, 
   const forWorlds = forWorldsOf(makeWorld);
 
   /** The changes that turn one world into another of the same names, policies aside, which may be added. */
+  /** An update keeps what it does not name. */
+  const patchOf = (kind, value) => (kind === 'user' ? { validUntil: null, ...value } : value);
+
   function changesBetween(world, next) {
     const kinds = {
       users: 'user',
@@ -393,7 +396,7 @@ describe.each(WORLDS)('a state reached by a chain of small changes, in %s', (_, 
         .map((value) =>
           next[list].length > world[list].length
             ? { op: `${kind}.create`, value }
-            : { op: `${kind}.update`, name: value.name ?? value.fullName, value },
+            : { op: `${kind}.update`, name: value.name ?? value.fullName, value: patchOf(kind, value) },
         ),
     );
     return [...changes, { op: 'metalake.update', value: { owners: next.owners } }];

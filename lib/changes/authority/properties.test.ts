@@ -226,7 +226,8 @@ function escalations(start, now, counts, dropped = []) {
           was.hidden.map(nameOf).every(covered) &&
           Object.entries(was.masks).every(
             ([column, mask]) =>
-              covered(nameOf(column)) || JSON.stringify(mask) === JSON.stringify(is.masks[nameOf(column)]),
+              covered(nameOf(column)) ||
+              [mask, 'NULLIFY'].map((one) => JSON.stringify(one)).includes(JSON.stringify(is.masks[nameOf(column)])),
           );
         if (!isAsStrict) found.push({ user: user.name, action, fullName, at, was, is });
       }
