@@ -59,7 +59,8 @@ test('a rule for each department is built from choices, and its reach is drawn',
     'people with role staff whose department is the object’s domain, except people whose department is hr, may read',
   );
   await expect(me.card('Reach')).toContainText('1 person · each where it matches');
-  await inspector.inspect('the reach of matching subjects');
+  // The form's last preview can arrive after the policy is saved, and is then refused.
+  await inspector.inspect('the reach of matching subjects', { expected: /status of 400/ });
 });
 
 test('a filter goes from conditions to SQL and back, and its SQL is completed by keyboard', async ({

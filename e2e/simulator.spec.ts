@@ -135,5 +135,7 @@ test('the sample company is offered first, and each of its findings has a fix th
   await expect(page.getByText('No warnings')).toBeVisible();
 
   await me.explain('teo.marin', 'shop.support.tickets');
-  await expect(me.card('As teo.marin would see it')).toContainText(/\) AND \(/);
+  await expect(me.card('As teo.marin would see it')).toContainText(
+    'opened_at is within the last 90 days, and status is new, open or waiting',
+  );
 });
