@@ -19,14 +19,18 @@ const NAME_AND_DAY = /^(?<month>\p{L}+)[-/. ]+(?<day>\d\d?)(?:st|nd|rd|th)?[-/.,
 const SERIAL_ZERO = Date.UTC(1899, 11, 30);
 const SERIAL = /^([3-7]\d{4})(?:[.,]\d+)?$/;
 
-const MONTHS = new Map(
-  ['nl', 'pt', 'it', 'es', 'fr', 'de', 'en-GB', 'en-US'].flatMap((language) =>
-    (['long', 'short'] as const).flatMap((month) => {
-      const { format } = new Intl.DateTimeFormat(language, { month, timeZone: 'UTC' });
-      return Array.from({ length: 12 }, (_, at) => [keyOf(format(Date.UTC(2000, at))), at + 1] as const);
-    }),
-  ),
-);
+let months: ReadonlyMap<string, number> | undefined;
+
+/** Made on first use, because loading the languages would slow every start. */
+const monthsByName = (): ReadonlyMap<string, number> =>
+  (months ??= new Map(
+    ['nl', 'pt', 'it', 'es', 'fr', 'de', 'en-GB', 'en-US'].flatMap((language) =>
+      (['long', 'short'] as const).flatMap((month) => {
+        const { format } = new Intl.DateTimeFormat(language, { month, timeZone: 'UTC' });
+        return Array.from({ length: 12 }, (_, at) => [keyOf(format(Date.UTC(2000, at))), at + 1] as const);
+      }),
+    ),
+  ));
 
 type Day = readonly [year: string, month: string | number, day: string];
 
@@ -83,7 +87,7 @@ export class EndDates {
     if (leading) return [leading, rest[0] ?? rest[2] ?? '', rest[1] ?? rest[3] ?? ''];
 
     const named = (DAY_AND_NAME.exec(date) ?? NAME_AND_DAY.exec(date))?.groups;
-    const month = MONTHS.get(keyOf(named?.month ?? ''));
+    const month = named && monthsByName().get(keyOf(named.month ?? ''));
     if (named?.year && named.day && month) return [named.year, month, named.day];
 
     const [, first, separator, ...others] = YEAR_LAST.exec(date) ?? [];
