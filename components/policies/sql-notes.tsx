@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Code } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
-import { textLiteral } from '@/lib/model/sql/quoting';
+import { withAttributesRenamed } from '@/lib/model/sql/quoting';
 import type { SqlCheck } from '@/lib/services/policies/sql-check';
 import { UnknownAttribute } from './attribute-inputs';
 
@@ -12,8 +12,6 @@ export function SqlHint({ check, children }: { check?: SqlCheck; children: strin
   return `${children} Names are offered as you type, or with Ctrl+Space.`;
 }
 
-const ATTRIBUTE_CALL = /(has_attribute\s*\(\s*)('(?:[^']|'')*')/gi;
-
 interface UnknownAttributesProps {
   readonly check: SqlCheck | undefined;
   readonly sql: string;
@@ -21,10 +19,7 @@ interface UnknownAttributesProps {
 }
 
 export function UnknownAttributes({ check, sql, onChange }: UnknownAttributesProps): ReactNode {
-  const renamed = (from: string, to: string): string =>
-    sql.replace(ATTRIBUTE_CALL, (call, start: string, name: string) =>
-      name === textLiteral(from) ? start + textLiteral(to) : call,
-    );
+  const renamed = (from: string, to: string): string => withAttributesRenamed(sql, new Map([[from, to]]));
   return check?.attributes?.map((name) => (
     <UnknownAttribute key={name} name={name} onPick={(other) => onChange(renamed(name, other))} />
   ));

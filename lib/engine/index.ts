@@ -81,7 +81,7 @@ export {
   type TagUse,
   tagUses,
 } from './selector';
-export { movedUsers } from './moved-users';
+export { movedUsers, valueChange } from './moved-users';
 export { bearsOn, canWiden, dimensionOf, readingOf, type Rewrite, textOf } from './policy-types';
 export {
   type ColumnClass,

@@ -1,7 +1,7 @@
 /** A row filter in words, wherever one is shown away from its policy: alone, combined, or with a person's values. */
 import { type ConditionColumn, conditionOf, type RowCondition, sqlOfColumn } from './row-conditions';
 import { type Phrase, rowCondition } from './sentence';
-import { rewritten, type Sql } from './sql/tree';
+import { operandsOf, rewritten, type Sql } from './sql/tree';
 
 type ValuesOf = (attribute: string) => readonly string[];
 
@@ -12,9 +12,6 @@ const withoutCasts = (tree: Sql): Sql =>
       ? { ...node, operand: node.operand.operand }
       : undefined,
   );
-
-const operandsOf = (node: Sql, kind: 'and' | 'or'): readonly Sql[] =>
-  node.kind === kind && 'operands' in node ? node.operands.flatMap((each) => operandsOf(each, kind)) : [node];
 
 function phraseOf(node: Sql, isNested: boolean): Phrase | undefined {
   if (node.kind !== 'and' && node.kind !== 'or') {

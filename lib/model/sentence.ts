@@ -17,7 +17,7 @@ import { append } from './maps';
 import { ROW_TESTS, type RowCondition, type RowConditions } from './row-conditions';
 import { SYSTEM_ALL } from './state';
 import { spokenTime } from './time';
-import { allInWords } from './values';
+import { allInWords, numberText } from './values';
 import type { Action } from './vocabulary';
 
 export type Word =
@@ -64,7 +64,7 @@ const NAMES_SHOWN = 5;
 
 const firstOf = <T>(items: readonly T[], say: (item: T, at: number) => Phrase): Phrase[] => [
   ...items.slice(0, NAMES_SHOWN).map(say),
-  ...(items.length > NAMES_SHOWN ? [[`${(items.length - NAMES_SHOWN).toLocaleString('en')} more`]] : []),
+  ...(items.length > NAMES_SHOWN ? [[`${numberText(items.length - NAMES_SHOWN)} more`]] : []),
 ];
 
 const code = (text: string): Word => (text ? { code: text } : '…');

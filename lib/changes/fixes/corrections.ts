@@ -2,7 +2,7 @@
 import { suspectIn, unknownAttributes } from '../../engine';
 import type { SubjectsDef } from '../../model/definitions';
 import { checkFilter, checkMask } from '../../model/sql';
-import { textLiteral } from '../../model/sql/print';
+import { withAttributesRenamed } from '../../model/sql/quoting';
 import type { State, SystemPolicy } from '../../model/state';
 import { sqlOf } from '../../model/subjects';
 import { abridged, allInWords, compact, quote } from '../../model/values';
@@ -14,19 +14,12 @@ function withSql({ filter, mask }: Content, edit: (sql: string) => string): Cont
   return typeof mask === 'object' ? { mask: { ...mask, expression: edit(mask.expression) } } : {};
 }
 
-/** A quoted text or name is matched whole, so that nothing inside it is taken for a call. */
-const ATTRIBUTE_CALL = /(\bhas_attribute\s*\(\s*)('(?:[^']|'')*')|'[^']*'|"[^"]*"/gi;
-
 /** Gives each attribute that nobody has its nearest name, if all of them have one. */
 export function renameAttributes(state: State, policy: SystemPolicy): Fix[] {
   const unknown = unknownAttributes(state, policy);
   const names = new Map(unknown.flatMap(({ name, nearest }) => (nearest === undefined ? [] : [[name, nearest]])));
   if (names.size < unknown.length) return [];
-  const literals = new Map([...names].map(([from, to]) => [textLiteral(from), textLiteral(to)]));
-  const inSql = (sql: string): string =>
-    sql.replace(ATTRIBUTE_CALL, (whole, call?: string, name = '') =>
-      call ? call + (literals.get(name) ?? name) : whole,
-    );
+  const inSql = (sql: string): string => withAttributesRenamed(sql, names);
   const inSubjects = (subjects?: SubjectsDef): SubjectsDef | undefined =>
     subjects?.matching && {
       ...subjects,

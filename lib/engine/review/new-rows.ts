@@ -1,12 +1,11 @@
 /** For whom a row filter may let rows through that it kept back. No data is looked at, so this goes by its form. */
-import type { Expression, Sql } from '../../model/sql/tree';
+import { type Expression, nodesIn, type Sql } from '../../model/sql/tree';
 import { effectiveUsersOf } from '../policy-result';
 import { keyOn, type Leaf, perFilters, type ValueTest, withOtherRows, withValuesChanged } from '../rewrite-difference';
 import { combinationsOf } from '../row-filters';
 import { both, either, NOBODY, type UserSet } from '../user-set';
 
-/** A call in a text literal does not count, as JSON escapes its quotes. */
-const readsAttribute = (node: Sql): boolean => JSON.stringify(node).includes('"kind":"hasAttribute"');
+const readsAttribute = (node: Sql): boolean => nodesIn(node).some(({ kind }) => kind === 'hasAttribute');
 
 /** Each attribute that a filter reads, with the change of its values that can show more rows. */
 function widenedBy(sql: Expression, node = sql.tree, isNegated = false): (readonly [string, ValueTest])[] {

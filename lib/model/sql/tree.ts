@@ -142,6 +142,10 @@ export const childrenOf = (holder: object): Sql[] =>
 /** The node and all below it. */
 export const nodesIn = (node: Sql): Sql[] => [node, ...childrenOf(node).flatMap(nodesIn)];
 
+/** The conditions that `AND`, or `OR`, joins at the top of an expression, however they are bracketed. */
+export const operandsOf = (node: Sql, kind: 'and' | 'or'): readonly Sql[] =>
+  node.kind === kind && 'operands' in node ? node.operands.flatMap((each) => operandsOf(each, kind)) : [node];
+
 /** A copy in which each outermost node for which `replace` gives another is replaced. */
 export function rewritten(tree: Sql, replace: (node: Sql) => Sql | undefined): Sql {
   const copy = (part: unknown): unknown => {

@@ -6,6 +6,7 @@ import { IdentityCache, remember } from '../../model/maps';
 import { byText } from '../../model/names';
 import { columnNamed, sqlOfColumn } from '../../model/row-conditions';
 import { textLiteral } from '../../model/sql/print';
+import { numberText } from '../../model/values';
 import { SQL_FUNCTIONS } from '../../model/sql/functions';
 import type { Id } from '../../model/state';
 import { searchText } from '../paging';
@@ -60,8 +61,6 @@ const WORDS = SQL_FUNCTIONS.map(({ name, signature, help }): Completion => ({
 }));
 const VALUE: Completion = { name: 'value', sql: 'value', note: 'the masked column’s own value' };
 
-const figure = (size: number): string => size.toLocaleString('en');
-
 /** The likeliest come first. */
 async function candidates(
   context: Context,
@@ -80,7 +79,7 @@ async function candidates(
   const covered = await tablesNear(context.state, at);
   const { tables, named, tagged } = await counted.get([covered], () => runInSlices(columnsOf(covered)));
   const share = (some: number): string =>
-    tables === 1 ? 'in the one table' : `in ${figure(some)} of ${figure(tables)} tables`;
+    tables === 1 ? 'in the one table' : `in ${numberText(some)} of ${numberText(tables)} tables`;
   const commonest = <T extends { name: string; tables: number }>(some: T[]): T[] =>
     some.filter(({ name }) => holds(name, q)).sort((a, b) => b.tables - a.tables || byText(a.name, b.name));
   if (of === 'tag') {

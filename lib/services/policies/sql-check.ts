@@ -11,7 +11,7 @@ import type { Expression } from '../../model/sql/tree';
 import { misfitOf } from '../../model/sql/misfit';
 import { type SqlWarning, warningsOf } from '../../model/sql/warnings';
 import type { Column } from '../../model/state';
-import { quote } from '../../model/values';
+import { numberText, quote } from '../../model/values';
 import { view } from '../view';
 import { coveredAt, type Place, place } from './place';
 
@@ -61,7 +61,7 @@ function* fitOf(sql: Expression, covered: readonly Covered[], kind: Place['kind'
 
 function misfitNotes({ misfits }: Fit, kind: Place['kind']): SqlWarning[] {
   const notes = Array.from(misfits, ([cause, [first, ...rest]]) => {
-    const others = rest.length > 0 ? ` and ${rest.length.toLocaleString('en')} more` : '';
+    const others = rest.length > 0 ? ` and ${numberText(rest.length)} more` : '';
     return { message: `It does not fit ${first}${others}: ${cause}. ${OUTCOMES[kind]}` };
   });
   const more = notes.length - CAUSES_SHOWN;

@@ -10,6 +10,7 @@ import {
   readingOf,
   subjectsEverywhere,
   type UserSet,
+  valueChange,
 } from '../../../engine';
 import { remember } from '../../../model/maps';
 import type { MatchingEntry, State, Subjects, SystemPolicy } from '../../../model/state';
@@ -63,8 +64,9 @@ export class AttributeDiff {
         const former = before.users.byId.get(user.id);
         const [was, is] = [former ? old.person(former).valuesOf(attribute) : [], now.person(user).valuesOf(attribute)];
         isAny ||= !isEqual(former?.name === name ? was : [], is) || !isEqual(was, is);
-        if (!includesAll(was, is)) gaining.push(user.id);
-        if (!includesAll(is, was)) losing.push(user.id);
+        const { gained, lost } = valueChange(was, is);
+        if (gained.length > 0) gaining.push(user.id);
+        if (lost.length > 0) losing.push(user.id);
       }
       const setOf = (users: number[]): UserSet => principalDiff.now.members({ ...NO_SUBJECTS, users });
       return { gaining: setOf(gaining), losing: setOf(losing), isAny };
@@ -123,10 +125,4 @@ export class AttributeDiff {
     const leaving = minus(this.crossing(old.subjects, 'losing'), is.members(subjectsEverywhere(now.subjects)));
     return ((leaving | this.crossing(now.except, 'gaining')) & bound) !== NOBODY;
   }
-}
-
-function includesAll(all: readonly string[], some: readonly string[]): boolean {
-  if (all === some) return true;
-  const known = new Set(all);
-  return some.every((value) => known.has(value));
 }

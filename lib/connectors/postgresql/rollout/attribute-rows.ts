@@ -1,8 +1,9 @@
 /** The rows of the table of attribute values: those that it has, those that it should have, and the difference. */
 import { createHash } from 'node:crypto';
 import type { Task } from '../../../engine';
-import { append, NONE, remember } from '../../../model/maps';
+import { append, remember } from '../../../model/maps';
 import { byText } from '../../../model/names';
+import { listIn } from '../../../targets/attribute-values';
 import type { Intended } from '../../../targets/intended';
 import { literal } from '../dialect';
 import type { PostgresSession } from '../session';
@@ -13,9 +14,6 @@ import { ownSchema } from './schemas';
 
 /** A statement grows until it is this long, so that thousands of rows take few statements, and each can be shown. */
 const STATEMENT_CHARACTERS = 50_000;
-
-export const valuesOf = ({ attributes }: Intended, attribute: string, login: string): readonly string[] =>
-  attributes?.get(attribute)?.get(login) ?? NONE;
 
 export const arraySql = (values: readonly string[]): string =>
   literal(`{${values.map((value) => `"${value.replace(/["\\]/g, '\\$&')}"`).join(',')}}`);
@@ -40,7 +38,7 @@ export function holdsValues(installed: Installed, intended: Intended, attribute:
   return (
     digest ===
     createHash('sha256')
-      .update(JSON.stringify(valuesOf(intended, attribute, login)))
+      .update(JSON.stringify(listIn(intended.attributes, attribute, login)))
       .digest('hex')
   );
 }
@@ -64,7 +62,7 @@ export function* changeValues(
       yield;
       if (holdsValues(installed, intended, attribute, login)) continue;
       append(outdated, attribute, login);
-      const row = `(${literal(login)}, ${literal(attribute)}, ${arraySql(valuesOf(intended, attribute, login))})`;
+      const row = `(${literal(login)}, ${literal(attribute)}, ${arraySql(listIn(intended.attributes, attribute, login))})`;
       const hasRoom = (batches.at(-1)?.length ?? Infinity) < STATEMENT_CHARACTERS;
       batches.push(
         hasRoom ? `${batches.pop()}, ${row}` : `INSERT INTO ${table} (login, attribute, value_list) VALUES ${row}`,

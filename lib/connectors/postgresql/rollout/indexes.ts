@@ -1,12 +1,9 @@
 /** Which indexes could serve a filter. A wrong answer can make a query slower, but never changes its rows. */
-import { isLiteral, type Sql } from '../../../model/sql/tree';
+import { isLiteral, operandsOf, type Sql } from '../../../model/sql/tree';
 import { distinct } from '../../../model/values';
 import { treeOf } from '../../../targets/filter-logic';
 import type { PgColumn } from './installed';
 import { type LocatedTable, ourName } from './locate';
-
-const operandsOf = (kind: 'and' | 'or', node: Sql): readonly Sql[] =>
-  node.kind === kind ? node.operands.flatMap((operand) => operandsOf(kind, operand)) : [node];
 
 /** What a condition looks up by value. */
 function keyOf(node: Sql): Sql | undefined {
@@ -27,7 +24,7 @@ export function indexesFor(filter: string, located: LocatedTable, attribute: str
   };
   const isTest = (node: Sql): boolean =>
     node.kind === 'hasAttribute' && node.attribute === attribute && columnOf(node) === column;
-  const alternatives = operandsOf('and', treeOf(filter)).map((conjunct) => operandsOf('or', conjunct));
+  const alternatives = operandsOf(treeOf(filter), 'and').map((conjunct) => operandsOf(conjunct, 'or'));
   const columns = alternatives.find((some) => some.some(isTest))?.map(columnOf) ?? [];
   return columns.every((one) => one !== undefined) ? distinct(columns) : [];
 }

@@ -1,7 +1,8 @@
 /** How a filter or mask learns the name and the attribute values of the user who queries. */
+import { listIn } from '../../../targets/attribute-values';
 import { type Intended, onlyUser } from '../../../targets/intended';
 import { literal } from '../dialect';
-import { arraySql, valuesOf } from './attribute-rows';
+import { arraySql } from './attribute-rows';
 import { hasAttributeSql, isKnownSql, type TestedColumn } from './has-attribute';
 import type { Installed } from './installed';
 import { userNameSql } from './user-name';
@@ -29,7 +30,7 @@ export function literalQuerier(intended: Intended, login: string): PgQuerier {
     user: `CAST(${user === undefined ? 'NULL' : literal(user)} AS text)`,
     isKnown: () => 'TRUE',
     hasAttribute(attribute, text) {
-      const values = valuesOf(intended, attribute, login);
+      const values = listIn(intended.attributes, attribute, login);
       return `(${text} = ANY (CAST(${values.length > 0 ? arraySql(values) : 'NULL'} AS text[])))`;
     },
   };
